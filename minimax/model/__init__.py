@@ -1,0 +1,1 @@
+"""Problems, solutions and proofs: data, and no solving."""
