@@ -1,0 +1,150 @@
+"""Thousands of matrix games at once, which share a table `a` and differ in a vector w.
+
+Each game is ``min_q max_z (q · a[:, z] + w[z])``. Seen from the adversary it is the linear program
+
+    max  h + p · w    subject to    h <= a[d] · p  for every d,    p in the simplex,
+
+in which only the objective depends on w. So all games walk over the same `Bases`, and the simplex method is
+a table look-up. A basis gives the learner's q and the value v, and it is optimal when no *residual*,
+``q · a[:, z] + w[z] - v`` or ``-q[d]``, is positive.
+
+Floats pivot only where a residual is above its rounding bound, so they never cycle. Exact solving then
+settles the residuals within that bound of zero: modulo 2^64 where the bound shows that they are small enough
+for this to be exact, and in Python integers otherwise.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minimax.numerics.bases import Bases
+from minimax.numerics.budget import Budget
+from minimax.numerics.integers import ratio, wrapped
+
+Array = NDArray[Any]
+EPS = 2.0**-52
+
+
+@dataclass
+class Exact:
+    """Values ``numerators / denominator``, with their float and wrapped forms."""
+
+    numerators: Array
+    floats: Array  # divided by the table's size
+    residues: Array
+    denominator: int = 1
+
+    @classmethod
+    def zeros(cls, count: int) -> Exact:
+        return cls(np.zeros(count, dtype=object), np.zeros(count), np.zeros(count, dtype=np.int64))
+
+    def put(self, places: Any, numerators: Array, size: int) -> None:
+        self.numerators[places] = numerators
+        self.floats[places] = ratio(numerators, self.denominator * size)
+        if self.denominator < 2**110:
+            self.residues[places] = wrapped(numerators)
+
+    def copy(self, targets: Array, sources: Array) -> None:
+        for array in (self.numerators, self.floats, self.residues):
+            array[targets] = array[sources]
+
+
+class Games:
+    """Solves batches of games. Arrays have one column for each game, and `basis` is updated in place."""
+
+    def __init__(self, table: Sequence[Sequence[int]], size: int, budget: Budget) -> None:
+        self.bases, self.size = Bases(table, size, budget), size
+        self.rows, self.columns = rows, k = len(table), len(table[0])
+        self._exact = np.zeros((k + rows, rows + 1), dtype=object)  # (q, v) -> residuals, but for w
+        self._exact[:k, :-1], self._exact[:k, -1] = np.array(table, dtype=object).T, -1
+        self._exact[k:, :-1] = -np.eye(rows, dtype=np.int64)
+        self._wrapped = wrapped(self._exact)
+        self._float = ratio(self._exact, size)
+        self._float[k:, :-1], self._float[:k, -1] = -np.eye(rows), -1
+        self._noise = (self.bases.slots + rows + 12) * (rows + 2) * EPS
+        self.batch = max(16, min(8192, 2**18 // self._float.size))  # small enough for the cache and one thread
+
+    def solve(self, w: Array, basis: Array) -> tuple[Array, float]:
+        """The values in floats, for a table divided by its size, and a proved bound on their error.
+
+        A basis is exactly feasible, so its value is a lower bound. For any q and the optimal (p, h), the
+        slacks lie in [0, 2] and |h| <= 1, so the optimum is at most ``v + (2 rows + 1) r + |sum q - 1|``,
+        where r is the largest residual. While that excess is below 1/2, the sum of |q| is at most 2, and each
+        of these dot products has at most ``rows + slots + 4`` terms of total size below ``4 (scale + 2)``.
+        The last term covers their rounding, and that of the table and of w.
+        """
+        scale = max(1.0, float(w.max()), -float(w.min()))
+        duals, residuals = self._walk(basis, w, lambda b, part: self._price_floats(b, part, scale))
+        excess = (2 * self.rows + 1) * max(0.0, float(residuals.max()))
+        excess += float(np.abs(duals[:-1].sum(axis=0) - 1).max())
+        rounding = 4 * (self.rows + self.bases.slots + 12) * EPS * (scale + 2)
+        return duals[-1], excess + rounding if excess < 0.5 else math.inf
+
+    def solve_exact(self, values: Exact, index: Array, shift: Array, basis: Array) -> None:
+        """Make `basis` exactly optimal for ``w = values[index] - shift``."""
+        bases, denominator = self.bases, values.denominator
+        w = values.floats.take(index) - ratio(shift, self.size)
+        scale = 2 + float(np.abs(w).max())
+        residuals = self._walk(basis, w, lambda b, part: self._price_floats(b, part, scale))[1]
+        noise = bases.norm.take(basis) * (self._noise * scale)
+        near = residuals >= -noise
+        det = bases.det.take(basis)
+        if denominator < 2**110 and denominator * self.size * int(det.max()) < 2**61 / float(noise.max()):
+            one = np.int64((denominator + 2**63) % 2**64 - 2**63)
+            w = values.residues.take(index) - wrapped(shift) * one
+            signs = self._price(bases.wrapped_duals, self._wrapped, basis, w, one, wrapped(det))[1]
+            doubtful = np.flatnonzero((near & (signs > 0)).any(axis=0))
+        else:
+            doubtful = np.flatnonzero(near.sum(axis=0) > self.rows)  # a basic variable's residual is 0
+        if len(doubtful):
+            w = values.numerators[index[:, doubtful]] - shift[:, doubtful].astype(object) * denominator
+            part = basis[doubtful]
+            self._walk(
+                part, w, lambda b, w: (*self._price(bases.duals, self._exact, b, w, denominator, bases.det[b]), 0)
+            )
+            basis[doubtful] = part
+
+    def duals(self, values: Exact, index: Array, shift: Array, basis: Array, rows: slice) -> Array:
+        """Rows of (q, v), exactly, times ``det * values.denominator``."""
+        at = self.bases.support.take(basis, axis=1), np.arange(len(basis))
+        weights = self.bases.duals[rows].take(basis, axis=2)
+        if self.size >= 2**20 or np.abs(weights).max() >= 2**31:
+            weights = weights.astype(object)
+        constant = weights[:, -1] - (weights[:, :-1] * shift[at]).sum(axis=1)
+        later = (weights[:, :-1] * values.numerators.take(index[at])).sum(axis=1)
+        return later + constant.astype(object) * values.denominator
+
+    def _price(self, duals: Array, matrix: Array, basis: Array, w: Array, one: Any, det: Any) -> tuple[Array, Array]:
+        known = np.empty((self.bases.slots + 1, len(basis)), dtype=w.dtype)
+        known[:-1] = w.take(self.bases.support.take(basis, axis=1) * len(basis) + np.arange(len(basis)))
+        known[-1] = one
+        weights = duals.take(basis, axis=2)
+        result = (weights * known).sum(axis=1) if w.dtype == object else np.einsum("ijb,jb->ib", weights, known)
+        residuals = np.einsum("ij,jb->ib", matrix, result) if w.dtype == np.int64 else matrix @ result
+        residuals[: self.columns] += w if det is None else w * det
+        return result, residuals
+
+    def _price_floats(self, basis: Array, w: Array, scale: float) -> tuple[Array, Array, Array]:
+        noise = self.bases.norm.take(basis) * (self._noise * scale)
+        return *self._price(self.bases.float_duals, self._float, basis, w, 1.0, None), noise
+
+    def _walk(
+        self, basis: Array, w: Array, price: Callable[[Array, Array], tuple[Array, Array, Any]]
+    ) -> tuple[Array, Array]:
+        """Pivot each game until no residual is above its noise. Gives the last duals and residuals."""
+        duals, residuals, noise = price(basis, w)
+        active = np.flatnonzero(residuals.max(axis=0) > noise)
+        current = residuals.take(active, axis=1)
+        while len(active):
+            basis[active] = following = self.bases.step(basis[active], current.argmax(axis=0))
+            duals[:, active], current, noise = price(following, w.take(active, axis=1))
+            residuals[:, active] = current
+            unfinished = np.flatnonzero(current.max(axis=0) > noise)
+            active, current = active[unfinished], current.take(unfinished, axis=1)
+        return duals, residuals

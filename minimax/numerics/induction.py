@@ -1,0 +1,22 @@
+"""Backward induction over the rounds of a game."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from minimax.numerics.budget import Budget
+
+Values = TypeVar("Values")
+
+
+def backward(
+    n: int, last: Values, step: Callable[[int, Values], Values], budget: Budget, advice: str = "Use a smaller n"
+) -> Values:
+    """The values before round 0, where ``step(t, later)`` gives those after t rounds from those after t + 1.
+
+    Only two layers are alive at a time. A step that wants more, such as a strategy, keeps it itself.
+    """
+    values = last
+    for t in reversed(range(n)):
+        budget.check(1 - (t + 1) / n, advice)
+        values = step(t, values)
+    return values

@@ -1,0 +1,66 @@
+"""Arrays of exact integers and fractions, and the ways between them and floats."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def integers(values: Any, growth: int = 1) -> Array:
+    """An int64 array if `growth` times any entry is safe in it, and otherwise one of Python integers."""
+    array = np.array(values, dtype=object)
+    return array.astype(np.int64) if np.abs(array).max(initial=0) * growth < 2**62 else array
+
+
+def wrapped(values: Array) -> Array:
+    """Integers modulo 2^64, in which int64 arithmetic is exact."""
+    return (values & (2**64 - 1)).astype(np.uint64).view(np.int64) if values.dtype == object else values
+
+
+def ratio(numerators: Array, denominators: Any) -> Array:
+    """Quotients of integers as floats, each within three roundings. Those beyond 2^300 are cut to that."""
+    if isinstance(denominators, int) and denominators < 2**500:
+        try:
+            return np.clip(numerators.astype(float) / float(denominators), -(2.0**300), 2.0**300)
+        except OverflowError:
+            pass
+    most = np.asarray(denominators, dtype=object) * 2**300
+    most = np.asarray(most, dtype=object)
+    return (np.clip(numerators.astype(object), -most, most) / np.asarray(denominators, dtype=object)).astype(float)
+
+
+def over_common(values: Iterable[Fraction]) -> tuple[list[int], int]:
+    """Numerators over the least common denominator."""
+    fractions = list(values)
+    common = math.lcm(*{value.denominator for value in fractions})
+    return [value.numerator * (common // value.denominator) for value in fractions], common
+
+
+def rounded(weights: Iterable[Any], denominator: int) -> tuple[Fraction, ...]:
+    """Nonnegative weights as a distribution with this denominator. The largest takes up the difference."""
+    exact = [max(Fraction(weight), Fraction(0)) for weight in weights]
+    total = sum(exact)
+    counts = [round(weight * denominator / total) for weight in exact]
+    while missing := denominator - sum(counts):
+        largest = counts.index(max(counts))
+        counts[largest] += max(missing, -counts[largest])
+    return tuple(Fraction(count, denominator) for count in counts)
+
+
+def simplest(lower: Fraction, upper: Fraction) -> Fraction:
+    """The fraction with the smallest denominator in an interval.
+
+    >>> simplest(Fraction("0.289351"), Fraction("0.289352"))
+    Fraction(125, 432)
+    """
+    if math.ceil(lower) <= upper:
+        return Fraction(math.ceil(lower))
+    whole = math.floor(lower)
+    return whole + 1 / simplest(1 / (upper - whole), 1 / (lower - whole))
