@@ -1,0 +1,31 @@
+"""The catalogue of games. Labels count from 0 unless a function says otherwise."""
+
+from minimax.problems.classes import all_functions, thresholds
+from minimax.problems.convex import (
+    brier,
+    linear,
+    linear_classification,
+    linear_regression,
+    log_loss,
+    portfolio,
+    square_loss,
+)
+from minimax.problems.tables import apple_tasting, bandit, combinatorial_bandit, contextual_bandit, experts, prediction
+
+__all__ = [
+    "all_functions",
+    "apple_tasting",
+    "bandit",
+    "brier",
+    "combinatorial_bandit",
+    "contextual_bandit",
+    "experts",
+    "linear",
+    "linear_classification",
+    "linear_regression",
+    "log_loss",
+    "portfolio",
+    "prediction",
+    "square_loss",
+    "thresholds",
+]
