@@ -1,0 +1,53 @@
+"""Exact and proved minimax values of small learning games.
+
+The names in ``__all__``, with those of `problems`, `learners` and `plots`, are the public interface. Every other
+module is private.
+"""
+
+from minimax import learners, plots, problems
+from minimax.dimensions import littlestone_dimension, vc_dimension
+from minimax.files.efg import write_efg
+from minimax.files.results import to_csv, to_latex
+from minimax.files.tables import read_table
+from minimax.graph import game_graph
+from minimax.model.certificate import load
+from minimax.model.convex import ConvexProblem
+from minimax.model.errors import CertificateError, InputError, LimitError, MinimaxError
+from minimax.model.problem import Problem
+from minimax.model.solution import Solution
+from minimax.model.supervised import SupervisedProblem
+from minimax.sweeps import sweep
+from minimax.values import iid_value, matrix_game, pac_value, sample_complexity, seq_value, worst_regret, worst_risk
+from minimax.verify import verify
+
+__version__ = "0.1.0"
+__all__ = [
+    "CertificateError",
+    "ConvexProblem",
+    "InputError",
+    "LimitError",
+    "MinimaxError",
+    "Problem",
+    "Solution",
+    "SupervisedProblem",
+    "game_graph",
+    "iid_value",
+    "learners",
+    "littlestone_dimension",
+    "load",
+    "matrix_game",
+    "pac_value",
+    "plots",
+    "problems",
+    "read_table",
+    "sample_complexity",
+    "seq_value",
+    "sweep",
+    "to_csv",
+    "to_latex",
+    "vc_dimension",
+    "verify",
+    "worst_regret",
+    "worst_risk",
+    "write_efg",
+]

@@ -1,0 +1,1 @@
+"""Users' files: tables that are read, and results and games that are written."""
