@@ -45,6 +45,7 @@ class Bases:
         self.wrapped_duals = self.duals
         self.float_duals = self.duals.astype(float)
         self.norm = np.zeros(0)  # the largest absolute row sum of float_duals
+        self.widest = 0.0  # the largest product of a basis's norm and det
         self._units = np.ones((2, rows + 1, slots + 1), dtype=object)
         self._units[0, :-1, :-1] = self._units[1, -1, -1] = size
 
@@ -145,6 +146,7 @@ class Bases:
         self.duals[..., new], self.float_duals[..., new] = duals.transpose(1, 2, 0), floats.transpose(1, 2, 0)
         self.wrapped_duals[..., new] = wrapped(self.duals[..., new])
         self.norm[new] = np.abs(floats).sum(axis=2).max(axis=1)
+        self.widest = max(self.widest, float((self.norm[new] * ratio(det, 1)).max()))
         self.count = new.stop
 
     def _make_room(self, count: int, large: bool) -> None:

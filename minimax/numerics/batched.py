@@ -28,6 +28,7 @@ from minimax.numerics.budget import Budget
 from minimax.numerics.integers import ratio, wrapped
 
 Array = NDArray[Any]
+Price = Callable[[Any], tuple[Array, Array, Any]]  # from some games to their duals, residuals and noise
 EPS = 2.0**-52
 
 
@@ -80,7 +81,7 @@ class Games:
         The last term covers their rounding, and that of the table and of w.
         """
         scale = max(1.0, float(w.max()), -float(w.min()))
-        duals, residuals = self._walk(basis, w, lambda b, part: self._price_floats(b, part, scale))
+        duals, residuals = self._walk(basis, lambda games: self._price_floats(basis, w, games, scale))
         excess = (2 * self.rows + 1) * max(0.0, float(residuals.max()))
         excess += float(np.abs(duals[:-1].sum(axis=0) - 1).max())
         rounding = 4 * (self.rows + self.bases.slots + 12) * EPS * (scale + 2)
@@ -89,26 +90,37 @@ class Games:
     def solve_exact(self, values: Exact, index: Array, shift: Array, basis: Array) -> None:
         """Make `basis` exactly optimal for ``w = values[index] - shift``."""
         bases, denominator = self.bases, values.denominator
-        w = values.floats.take(index) - ratio(shift, self.size)
-        scale = 2 + float(np.abs(w).max())
-        residuals = self._walk(basis, w, lambda b, part: self._price_floats(b, part, scale))[1]
-        noise = bases.norm.take(basis) * (self._noise * scale)
-        near = residuals >= -noise
-        det = bases.det.take(basis)
-        if denominator < 2**110 and denominator * self.size * int(det.max()) < 2**61 / float(noise.max()):
-            one = np.int64((denominator + 2**63) % 2**64 - 2**63)
-            w = values.residues.take(index) - wrapped(shift) * one
-            signs = self._price(bases.wrapped_duals, self._wrapped, basis, w, one, wrapped(det))[1]
-            doubtful = np.flatnonzero((near & (signs > 0)).any(axis=0))
-        else:
-            doubtful = np.flatnonzero(near.sum(axis=0) > self.rows)  # a basic variable's residual is 0
-        if len(doubtful):
-            w = values.numerators[index[:, doubtful]] - shift[:, doubtful].astype(object) * denominator
-            part = basis[doubtful]
-            self._walk(
-                part, w, lambda b, w: (*self._price(bases.duals, self._exact, b, w, denominator, bases.det[b]), 0)
-            )
-            basis[doubtful] = part
+        floats = values.floats.take(index) - (shift if self.size == 1 else ratio(shift, self.size))
+        scale = 2 + float(np.abs(floats).max())
+        near = self._walk(basis, lambda games: self._price_floats(basis, floats, games, scale))[1]
+        if self._reach(denominator, scale) < 1:
+            return
+        near = near >= -bases.norm.take(basis) * (self._noise * scale)
+        one = np.int64((denominator + 2**63) % 2**64 - 2**63)
+
+        def signs(games: Any) -> tuple[Array, Array, int]:
+            """Residuals with the exact signs, or 0 where they are surely not positive."""
+            b, at = basis[games], (slice(None), games)
+            if self._reach(denominator, scale) >= 2**62:
+                w = values.numerators[index[at]] - shift[at].astype(object) * denominator
+                exact = self._price(bases.duals, self._exact, b, w, denominator, bases.det[b])[1]
+                return b, (exact > 0) * (1.0 + (exact == exact.max(axis=0))), 0
+            w = values.residues.take(index[at]) - wrapped(shift[at]) * one
+            exact = self._price(bases.wrapped_duals, self._wrapped, b, w, one, wrapped(bases.det.take(b)))[1]
+            if isinstance(games, slice):
+                return b, 1.0 * exact * near, 0
+            _, residuals, noise = self._price_floats(basis, floats, games, scale)
+            return b, np.where(np.abs(residuals) <= noise, exact, np.sign(residuals) * 2.0**63), 0
+
+        # A basic variable's residual is 0, so a game is settled if no other one is near 0.
+        cheap = self._reach(denominator, scale) < 2**62
+        self._walk(basis, signs, slice(None) if cheap else (near.sum(axis=0) > self.rows).nonzero()[0])
+
+    def _reach(self, denominator: int, scale: float) -> float:
+        """An exact residual is an integer. This bounds it wherever the float one is within its noise of 0."""
+        if denominator * self.size >= 2**110:
+            return math.inf
+        return 2.0 * denominator * self.size * self.bases.widest * self._noise * scale
 
     def duals(self, values: Exact, index: Array, shift: Array, basis: Array, rows: slice) -> Array:
         """Rows of (q, v), exactly, times ``det * values.denominator``."""
@@ -117,6 +129,11 @@ class Games:
         if self.size >= 2**20 or np.abs(weights).max() >= 2**31:
             weights = weights.astype(object)
         constant = weights[:, -1] - (weights[:, :-1] * shift[at]).sum(axis=1)
+        if weights.dtype != object and values.denominator * self.size < 2**60:
+            largest = float(np.abs(weights).max()) * (2 + float(np.abs(values.floats.take(index[at])).max()))
+            if values.denominator * self.size * weights.shape[1] * largest < 2**62:
+                later = (weights[:, :-1] * values.residues.take(index[at])).sum(axis=1)
+                return (later + constant * values.denominator).astype(object)
         later = (weights[:, :-1] * values.numerators.take(index[at])).sum(axis=1)
         return later + constant.astype(object) * values.denominator
 
@@ -124,27 +141,27 @@ class Games:
         known = np.empty((self.bases.slots + 1, len(basis)), dtype=w.dtype)
         known[:-1] = w.take(self.bases.support.take(basis, axis=1) * len(basis) + np.arange(len(basis)))
         known[-1] = one
-        weights = duals.take(basis, axis=2)
+        weights = duals.take(basis, axis=2, mode="clip")
         result = (weights * known).sum(axis=1) if w.dtype == object else np.einsum("ijb,jb->ib", weights, known)
         residuals = np.einsum("ij,jb->ib", matrix, result) if w.dtype == np.int64 else matrix @ result
         residuals[: self.columns] += w if det is None else w * det
         return result, residuals
 
-    def _price_floats(self, basis: Array, w: Array, scale: float) -> tuple[Array, Array, Array]:
+    def _price_floats(self, basis: Array, w: Array, games: Any, scale: float) -> tuple[Array, Array, Array]:
+        basis, w = basis[games], w if isinstance(games, slice) else w.take(games, axis=1)
         noise = self.bases.norm.take(basis) * (self._noise * scale)
         return *self._price(self.bases.float_duals, self._float, basis, w, 1.0, None), noise
 
-    def _walk(
-        self, basis: Array, w: Array, price: Callable[[Array, Array], tuple[Array, Array, Any]]
-    ) -> tuple[Array, Array]:
-        """Pivot each game until no residual is above its noise. Gives the last duals and residuals."""
-        duals, residuals, noise = price(basis, w)
-        active = np.flatnonzero(residuals.max(axis=0) > noise)
+    def _walk(self, basis: Array, price: Price, games: Any = slice(None)) -> tuple[Array, Array]:
+        """Pivot `games` until no residual is above its noise. Gives their last duals and residuals."""
+        duals, residuals, noise = price(games)
+        active = (residuals.max(axis=0) > noise).nonzero()[0]
         current = residuals.take(active, axis=1)
         while len(active):
-            basis[active] = following = self.bases.step(basis[active], current.argmax(axis=0))
-            duals[:, active], current, noise = price(following, w.take(active, axis=1))
+            own = active if isinstance(games, slice) else games[active]
+            basis[own] = self.bases.step(basis[own], current.argmax(axis=0))
+            duals[..., active], current, noise = price(own)
             residuals[:, active] = current
-            unfinished = np.flatnonzero(current.max(axis=0) > noise)
+            unfinished = (current.max(axis=0) > noise).nonzero()[0]
             active, current = active[unfinished], current.take(unfinished, axis=1)
         return duals, residuals

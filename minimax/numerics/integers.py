@@ -28,11 +28,11 @@ def ratio(numerators: Array, denominators: Any) -> Array:
     """Quotients of integers as floats, each within three roundings. Those beyond 2^300 are cut to that."""
     if isinstance(denominators, int) and denominators < 2**500:
         try:
-            return np.clip(numerators.astype(float) / float(denominators), -(2.0**300), 2.0**300)
+            quotients = numerators.astype(float) / float(denominators)
+            return np.clip(quotients, -(2.0**300), 2.0**300) if numerators.dtype == object else quotients
         except OverflowError:
             pass
-    most = np.asarray(denominators, dtype=object) * 2**300
-    most = np.asarray(most, dtype=object)
+    most = np.asarray(np.asarray(denominators, dtype=object) * 2**300, dtype=object)
     return (np.clip(numerators.astype(object), -most, most) / np.asarray(denominators, dtype=object)).astype(float)
 
 

@@ -112,7 +112,7 @@ def _first_cap(game: Game, n: int, width: Fraction) -> int | None:
 
 
 def _next_cap(game: Game, n: int, cap: int, reached: Fraction, width: Fraction) -> int | None:
-    """The width falls like a Gaussian tail in the cap."""
-    factor = math.sqrt(_digits(game, n, width / 2) / _digits(game, n, reached))
-    cap = math.ceil(cap * min(2.5, max(1.1, 1.03 * factor)))
+    """The width falls like a Gaussian tail in the cap. An exponent a little below 2 avoids a costly near miss."""
+    factor = (_digits(game, n, width) / _digits(game, n, reached)) ** (1 / 1.55)
+    cap = math.ceil(cap * min(2.5, max(1.08, factor)))
     return cap if 2 * cap < n * game.table.pace else None

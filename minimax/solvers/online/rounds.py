@@ -103,7 +103,9 @@ class Pass:
         def step(t: int, values: Exact) -> Exact:
             if stand_in := self.layers.stand_ins[t]:
                 values.copy(*stand_in)
-            values.put([FORBIDDEN], np.array([self._forbidden * self.size * values.denominator], object), self.size)
+            if self._forbidden:
+                lowest = np.array([self._forbidden * self.size * values.denominator], dtype=object)
+                values.put([FORBIDDEN], lowest, self.size)
             parts: dict[int, list[Solved]] = {}
             for context, _, index, shift, basis in self._batches(t):
                 parts.setdefault(id(context), []).append(play(context, values, index, shift, basis, keep is not None))
@@ -126,7 +128,7 @@ class Pass:
     def _best(self, parts: list[list[Solved]], denominator: int, bits: int | None) -> tuple[Array, int]:
         """The largest value over the contexts, with a common denominator."""
         if bits is None:
-            common = math.lcm(*{det for batches in parts for part in batches for det in part.denominators.tolist()})
+            common = math.lcm(*set().union(*(part.denominators.tolist() for batches in parts for part in batches)))
         sign = -1 if self.layers.for_learner else 1
 
         def scaled(part: Solved) -> Array:

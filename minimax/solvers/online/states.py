@@ -6,6 +6,7 @@ when it is first met and its successors are computed once, however many rounds i
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -165,12 +166,14 @@ class Layers:
         """The numbers of the states that stand for these gaps."""
         gaps = self._sorted(gaps)
         keys, back = self._keys(gaps), None
-        if self._moves or len(keys) > 4096:
+        if self._moves or len(keys) > 2000:
             keys, first, back = np.unique(keys, return_index=True, return_inverse=True)
             gaps = gaps[first]
             self._descend(gaps, keys)
         number, known = self._number, len(self)
-        states = np.array([number.setdefault(key, len(number)) for key in keys.tolist()], dtype=np.int32)
+        listed = keys.tolist()
+        number.update(zip(itertools.filterfalse(number.__contains__, listed), itertools.count(known)))
+        states = np.fromiter(map(number.__getitem__, listed), np.int32, len(listed))
         if len(self) > known:
             self._make_room()
             fresh = np.flatnonzero(states >= known)
