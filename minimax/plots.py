@@ -65,6 +65,15 @@ def values(
     return ax
 
 
+def _dots(solution: Solution) -> tuple[Any, Any]:
+    """The prior's weights and atoms, where an atom too close to a heavier one to be told apart is added to it."""
+    dots: dict[Any, float] = {}
+    for weight, atom in sorted(solution.prior or (), reverse=True):
+        place = next((known for known in dots if math.dist(known, atom) < 0.005), atom)
+        dots[place] = dots.get(place, 0) + float(weight)
+    return np.array(list(dots.values())), np.array(list(dots), dtype=float).reshape(-1, len(solution.problem.outcomes))
+
+
 def risk(solution: Solution, *, ax: Any = None) -> Any:
     """The excess risk of an `iid_value` learner over all distributions on 2 or 3 outcomes, with the prior marked."""
     if getattr(solution, "kind", None) != "iid" or len(solution.problem.outcomes) not in (2, 3):
@@ -74,8 +83,7 @@ def risk(solution: Solution, *, ax: Any = None) -> Any:
 
     names, ax = [_text(z) for z in solution.problem.outcomes], _axes(ax)
     points = build(2, 600) / 600 if len(names) == 2 else build(3, 90) / 90
-    weights = np.array([weight for weight, _ in solution.prior or ()], dtype=float)
-    atoms = np.array([atom for _, atom in solution.prior or ()], dtype=float).reshape(-1, len(names))
+    weights, atoms = _dots(solution)
     heights, sizes = excess_risk(solution, np.vstack([points, atoms])), 12 + 220 * weights
     marks = {
         "s": sizes,

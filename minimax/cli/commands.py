@@ -177,8 +177,8 @@ def verify(args: Namespace) -> int:
         output.print_json({"claim": claim, "kind": solution.kind, "n": solution.n} | bounds(solution))
     else:
         ends = display.ends(solution.lower, solution.upper)
-        value = f"is {solution}" if solution.exact is not None else f"is {solution}, in [{ends[0]}, {ends[1]}]"
-        print(f"Verified: the {claim} of {solution.problem!r} {value}.".replace("the V^", "V^"))
+        within = "" if solution.exact is not None else f" It lies in [{ends[0]}, {ends[1]}]."
+        print(f"Verified: {claim}, is {solution} for {solution.problem!r}.{within}")
     return 0
 
 

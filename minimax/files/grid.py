@@ -109,13 +109,13 @@ def _separator(text: str) -> str:
             continue
         split = [row for row in rows if len(row) > 1]
         numbers = sum(is_number(cell) for row in split for cell in row[1:])
-        if split and (2 * len(split) >= len(rows) or numbers):
-            scores[separator] = numbers / sum(len(row) - 1 for row in split), len(split)
+        if split and ((most := 2 * len(split) >= len(rows)) or numbers):
+            scores[separator] = most, numbers / sum(len(row) - 1 for row in split), len(split)
     spaces = scores.pop(" ", None)
     best = max(scores, key=scores.__getitem__, default=None)
     if best is None:
         return " " if spaces else next((s for s in ";\t" if s in text), ",")
     last = next(_split(lines[-1], best))[1]
     return (
-        " " if spaces and spaces[0] > scores[best][0] and any(re.search(r"\d +[-−\d]", c) for c in last[1:]) else best
+        " " if spaces and spaces[1] > scores[best][1] and any(re.search(r"\d +[-−\d]", c) for c in last[1:]) else best
     )

@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+from minimax.model import display
 from minimax.model.convex import ConvexProblem
 from minimax.model.numbers import Distribution
 from minimax.model.problem import Problem
@@ -92,7 +93,8 @@ class Claim:
             options.randomized is False and "deterministic learner",
             options.realizable and "realizable",
             options.distributions and f"{len(options.distributions)} allowed distributions",
-            options.epsilon is not None and f"epsilon = {options.epsilon}",
+            options.epsilon is not None
+            and f"epsilon = {display.interval(options.epsilon, options.epsilon).split()[0]}",
         ]
         head = TITLES[self.kind] + ("" if self.kind == "matrix" else f" at n = {self.n}")
         return ", ".join([head, *(str(note) for note in notes if note)])

@@ -12,6 +12,9 @@ from minimax.model.limits import NESTING
 ATOMS = {"square": 1, "exp": 1, "logistic": 1, "log": 1, "max": None, "norm": None}  # with their numbers of arguments
 
 
+_LARGEST = 10**100
+
+
 @dataclass(frozen=True)
 class Term:
     weight: Fraction
@@ -150,6 +153,9 @@ def _check_shape(expression: Expression, dimension: int, depth: int) -> None:
         raise InputError(f"An expression nests more than {NESTING} atoms, which is the limit.")
     if len(expression.linear) != dimension:
         raise InputError("The expressions differ in their number of coordinates.")
+    numbers = (expression.constant, *expression.linear, *(term.weight for term in expression.terms))
+    if not all(-_LARGEST <= number <= _LARGEST for number in numbers):
+        raise InputError("A constant of a convex game is beyond 1e100, which is the limit. Rescale the game.")
     for term in expression.terms:
         count = len(term.arguments)
         if term.atom not in ATOMS or not count or ATOMS[term.atom] not in (None, count) or not term.weight:

@@ -84,6 +84,7 @@ def _narrowest(stream: Iterable[Solution], tol: Fraction) -> Solution:
         reason = str(error)
     if best is None:
         raise LimitError("The search in floats failed before anything was proved. Rescale or round the losses.")
+    assert best.lower <= best.upper
     if _width(best) > tol:
         aim = f"A width of {display.decimal(tol, 2)} was not reached" if tol else "No exact value was proved"
         ends = ", ".join(display.ends(best.lower, best.upper))

@@ -134,7 +134,7 @@ def tolerance(tol: Any, claim: Claim, budget: Budget) -> Fraction:
     if isinstance(problem, ConvexProblem):
         from minimax.solvers.convex.rounds import span
 
-        return Fraction(1, 10**6) * max(1, math.floor(span(problem, budget) / 100))
+        return Fraction(1, 10**6) * max(1, math.floor(span(claim, budget) / 100))
     if claim.kind == "pac":
         return Fraction(1, 10**6)
     if claim.online and claim.options.adversary != "stochastic":

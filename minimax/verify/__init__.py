@@ -58,8 +58,8 @@ def verify(solution: Solution | str | os.PathLike[str]) -> Solution:
     require(proof.method in checks, "Claim", f"the method {proof.method!r} does not apply to this game")
     try:
         lower, upper = checks[proof.method](claim, proof)
-    except (LookupError, InputError) as error:
-        raise CertificateError(f"Shape: the proof refers to something that does not exist ({error}).") from None
+    except (LookupError, ArithmeticError, InputError) as error:
+        raise CertificateError(f"Shape: a part of the proof is missing or out of range ({error}).") from None
     require(solution.lower <= lower, "Lower bound", f"the proof gives only {display.decimal(lower, 45, -1)}")
     require(solution.upper >= upper, "Upper bound", f"the proof gives only {display.decimal(upper, 45, 1)}")
     return solution

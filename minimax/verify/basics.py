@@ -39,7 +39,8 @@ def reduce(full: Table, reduction: Reduction) -> Table:
     """The reduced table, once each merge and each symmetry is checked."""
     classes = reduction.classes
     require(len(classes) == full.width, "Merge", "each outcome needs a class")
-    require(set(classes) == set(range(len(set(classes)))), "Merge", "the classes are not numbered from 0")
+    numbers = list(dict.fromkeys(classes))
+    require(numbers == list(range(len(numbers))), "Merge", "the classes are not numbered as they first appear")
     columns = list(zip(full.outcome_context, *full.loss, *full.reference, *(full.fits or ()), *(full.signals or ())))
     equal = all(columns[z] == columns[reduction.outcomes[c]] for z, c in enumerate(classes))
     require(equal, "Merge", "two merged outcomes differ")

@@ -30,12 +30,18 @@ def _combined(*parts: tuple[float, Affine]) -> Affine:
 class Block:
     """A point that meets the constraints, followed by auxiliary variables.
 
-    ``heights @ x + offsets`` bounds each of `functions` from above, and can equal it.
+    ``heights @ x + offsets`` bounds each of `functions` from above, and can equal it. `samples` are points that show
+    how large a square gets, since its cone is well conditioned only near 1.
     """
 
     def __init__(
-        self, functions: Sequence[Expression], inequalities: Sequence[Expression], equalities: Sequence[Expression]
+        self,
+        functions: Sequence[Expression],
+        inequalities: Sequence[Expression],
+        equalities: Sequence[Expression],
+        samples: Array | None = None,
     ) -> None:
+        self._samples = samples
         self.size = self.dimension = len([*functions, *inequalities, *equalities][0].linear)
         self._rows: list[Affine] = []
         self.cones: list[Any] = []
@@ -74,8 +80,10 @@ class Block:
             return {-1: float(floats(constant, np.zeros((1, self.dimension)))[0] / term.weight)}
         t = self._fresh()
         if term.atom == "square":
-            self._require(clarabel.SecondOrderConeT, [t | _ONE, t | {-1: -1.0}, _combined((2, x))])
-        elif term.atom == "norm":
+            size = 1 if self._samples is None else np.abs(floats(term.arguments[0], self._samples)).max() or 1
+            self._require(clarabel.SecondOrderConeT, [t | _ONE, t | {-1: -1.0}, _combined((2 / size, x))])
+            return _combined((size**2, t))
+        if term.atom == "norm":
             self._require(clarabel.SecondOrderConeT, [t, *parts])
         elif term.atom == "max":
             self._require(clarabel.NonnegativeConeT, [_combined((1, t), (-1, part)) for part in parts])

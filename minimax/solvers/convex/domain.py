@@ -18,7 +18,7 @@ from minimax.model.proofs.convex import Floor
 from minimax.model.table import dot
 from minimax.numerics import exact_lp
 from minimax.numerics.budget import Budget
-from minimax.solvers.convex.balls import Function, Infinite, above, exact, floats
+from minimax.solvers.convex.balls import Function, Infinite, above, exact
 from minimax.solvers.convex.conic import Block, Solver
 from minimax.solvers.convex.tangents import Tangents, combined
 
@@ -33,7 +33,7 @@ class Domain:
         self.functions = [Function(function) for function in program.functions]
         self.equalities, self.inequalities = list(program.equalities), list(program.inequalities)
         self._limits = self.functions[self.k : self.k + len(program.inequalities)]
-        extremes = self._extremes()
+        self.extremes = extremes = self._extremes()
         self.scale = float(np.ptp(extremes, axis=0).max()) or 1.0
         self._grid = 2 ** (56 - math.frexp(self.scale)[1]) if self.scale < 1 else 2**56
         self.centre = self._centre(extremes)
@@ -44,7 +44,8 @@ class Domain:
         if not self.inequalities + self.equalities:
             raise InputError("constraints describe an unbounded set. The set must be compact.")
         block, points = Block([], self.inequalities, self.equalities), []
-        solver = Solver(block.matrix, block.bounds, block.cones)
+        size = max(1.0, np.abs(block.bounds).max()) if not any(g.terms for g in self.inequalities) else 1.0
+        solver = Solver(block.matrix, block.bounds / size, block.cones)
         for direction in np.vstack([-np.eye(block.dimension, block.size), np.eye(block.dimension, block.size)]):
             self.budget.check()
             solution = solver.solve(direction)
@@ -52,27 +53,27 @@ class Domain:
                 kind = "an empty" if "Primal" in str(solution.status) else "an unbounded"
                 raise InputError(f"constraints describe {kind} set. It must be compact, with at least one point.")
             points.append(solution.x[: block.dimension])
-        return np.array(points)
+        return size * np.array(points)
 
     def _centre(self, extremes: Array) -> Play:
         """A point with finite losses, at which every inequality is strict unless it is an equality in disguise."""
         for _ in range(2):
-            for point in (extremes.mean(axis=0), self._deepest()):
-                centre = self.flattened(self.rounded(point))
-                if self.contains(centre) and self._is_finite(centre) and self._is_strict(centre):
-                    return centre
+            centres = [self.flattened(self.rounded(point)) for point in (extremes.mean(axis=0), self._deepest())]
+            inside = [centre for centre in centres if self.contains(centre) and self._is_strict(centre)]
+            if finite := [centre for centre in inside if self._is_finite(centre)]:
+                return finite[0]
+            if inside:
+                raise InputError("Some loss is infinite at every point of the set, so the value is infinite.")
             self._find_hidden_equalities()
-        if self.contains(centre) and not self._is_finite(centre):
-            raise InputError("Some loss is infinite at every point of the set, so the value is infinite.")
         raise InputError(
-            "constraints leave no point at which they hold strictly and every loss is finite. If the set is "
-            "flat or a single point, write that with ==."
+            "constraints leave no point at which they hold strictly. If the set is flat or a single point, "
+            "write that with ==."
         )
 
     def _deepest(self) -> Array:
         logarithms = [-term.arguments[0] for loss in self.program.losses for term in loss.terms if term.atom == "log"]
         if not self.inequalities + logarithms:
-            return self._extremes()[0]
+            return self.extremes[0]
         block = Block(self.inequalities + logarithms, [], self.equalities)
         solver = Solver.of_maximum(block, 1, block.heights, -block.offsets)
         return np.nan_to_num(solver.solve(np.eye(block.size + 1)[-1]).x[: block.dimension])
@@ -85,7 +86,7 @@ class Domain:
         return True
 
     def _is_strict(self, point: Play) -> bool:
-        return all(floats(g, np.array([point], dtype=float))[0] < -1e-8 * self.scale for g in self.inequalities)
+        return all(Function(g).value([exact(x) for x in point]) < 0 for g in self.inequalities)
 
     def _find_hidden_equalities(self) -> None:
         linear, size = [g for g in self.inequalities if not g.terms], self.program.dimension

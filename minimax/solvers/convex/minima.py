@@ -43,7 +43,12 @@ class Minima:
         self._hint = functools.lru_cache(2**16)(self._solve_sum)
 
     def _block(self, outcomes: tuple[int, ...]) -> Block:
-        return Block([self.program.losses[z] for z in outcomes], self.domain.inequalities, self.domain.equalities)
+        return Block(
+            [self.program.losses[z] for z in outcomes],
+            self.domain.inequalities,
+            self.domain.equalities,
+            self.domain.extremes,
+        )
 
     @functools.cached_property
     def _maximum(self) -> Solver:
@@ -59,7 +64,7 @@ class Minima:
         self.domain.budget.check()
         support = tuple(z for z, weight in enumerate(weights) if weight)
         cost = np.array([weights[z] for z in support]) @ self.block(support).heights
-        return self._point(self._sum(support).solve(cost, caution=caution))
+        return self._point(self._sum(support).solve(cost / max(1, np.abs(cost).max()), caution=caution))
 
     def hints(self, weights: Array) -> Array:
         """For each row of weights, a point that is about the best, in floats."""
@@ -67,6 +72,12 @@ class Minima:
 
     def float_losses(self, points: Array) -> Array:
         return np.column_stack([floats(loss, points) for loss in self.program.losses])
+
+    @functools.cached_property
+    def span(self) -> float:
+        """About how widely the losses range, from the set's centre down. They may be infinite on its boundary."""
+        lowest = self.float_losses(self.hints(np.eye(self.k))).min()
+        return float(self.float_losses(np.array([self.domain.centre], dtype=float)).max() - lowest)
 
     def floor_value(self, weights: Distribution, floor: Floor) -> Fraction:
         constant, slope = combined(self.domain.functions, floor, weights)

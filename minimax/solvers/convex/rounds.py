@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-import numpy as np
-
 from minimax.model.claim import Claim
 from minimax.model.convex import ConvexProblem
 from minimax.model.numbers import Distribution, Histogram
@@ -33,12 +31,9 @@ def minima_of(claim: Claim, budget: Budget) -> Minima:
     return minima_for(Domain(claim.problem._program, budget))
 
 
-def span(problem: ConvexProblem, budget: Budget) -> Fraction:
-    """About how widely the losses range, from the set's centre down. They may be infinite on its boundary."""
+def span(claim: Claim, budget: Budget) -> Fraction:
     with precise():
-        minima = minima_for(Domain(problem._program, budget))
-    lowest = minima.float_losses(minima.hints(np.eye(minima.k)))
-    return Fraction(minima.float_losses(np.array([minima.domain.centre], dtype=float)).max() - lowest.min())
+        return Fraction(minima_of(claim, budget).span)
 
 
 def solve(claim: Claim, tol: Fraction, budget: Budget) -> Iterator[Solution]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -37,28 +39,31 @@ def require_room(claim: Claim, budget: Budget) -> None:
 
 def solve(claim: Claim, tol: Fraction, budget: Budget) -> Iterator[Solution]:
     require_room(claim, budget)
-    width = max(tol, _FINEST)
     with precise():
-        arena = _Points(ExcessRisk(claim, minima_of(claim, budget), width), claim.options.distributions)
-    stages = narrow(arena, float(width))
+        minima = minima_of(claim, budget)
+        unit = 2 ** max(0, math.frexp(minima.span)[1] - 2)
+        width = min(max(tol, _FINEST * unit), Fraction(unit))
+        arena = _Points(ExcessRisk(claim, minima, width), claim.options.distributions, unit)
+    stages = narrow(arena, float(width / unit))
     while True:
         with precise():  # not held across the yield, since flint's precision is global
             stage = next(stages, None)
         if stage is None:
             return
         proof = ConvexSample(arena.minima.domain.walls, *stage.upper.evidence, *stage.lower.evidence)
-        yield solved(claim, stage.lower.value, stage.upper.value, proof)
+        yield solved(claim, stage.lower.value * unit, stage.upper.value * unit, proof)
 
 
 class _Points(Arena):
-    """A learner is an array with a point for each histogram."""
+    """A learner is an array with a point for each histogram. Values are in multiples of `unit`, a power of 2."""
 
-    def __init__(self, risk: ExcessRisk, listed: tuple[Distribution, ...] | None) -> None:
-        self.risk, self.minima, self.listed = risk, risk.minima, listed
+    def __init__(self, risk: ExcessRisk, listed: tuple[Distribution, ...] | None, unit: int) -> None:
+        self.risk, self.minima, self.listed, self.unit = risk, risk.minima, listed, unit
         if listed:
             super().__init__(len(listed), 1, 1, risk.budget)
         else:
-            super().__init__(1, risk.k, risk.degree, risk.budget, risk.gradient if risk.variances is None else None)
+            term = (lambda points: risk.gradient(points) / unit) if risk.variances is None else None
+            super().__init__(1, risk.k, risk.degree, risk.budget, term)
         self._block = self.minima.block(tuple(range(risk.k)))
         self._idle: dict[Atom, int] = {}
 
@@ -66,11 +71,10 @@ class _Points(Arena):
         return self.listed[atom.piece] if self.listed else tuple(map(Fraction, atom.point))
 
     def _weights(self, atoms: list[Atom]) -> tuple[Array, Array]:
-        """``[atom, histogram, outcome]``: the chance of that sample and that next outcome. Also the least risks."""
+        """``[atom, histogram, outcome]``: the chance of that sample and next outcome, and the least risks, per unit."""
         points = np.array([self._exact(atom) for atom in atoms], dtype=float)
-        return self.risk.chances(points)[:, :, None] * points[:, None], -(self.risk.gradient(points) * points).sum(
-            axis=1
-        )
+        least = -(self.risk.gradient(points) * points).sum(axis=1)
+        return self.risk.chances(points)[:, :, None] * points[:, None] / self.unit, least / self.unit
 
     def first_atoms(self) -> list[Atom]:
         return [Atom(piece, (1.0,)) for piece in range(self.pieces)] if self.listed else super().first_atoms()
@@ -84,7 +88,7 @@ class _Points(Arena):
         weights[weights < 1e-16] = 0
         cuts = sparse.csr_array((weights @ block.heights).reshape(len(atoms), -1))
         solver = Solver.of_maximum(block, len(counts), cuts, least - (weights @ block.offsets).sum(axis=1), self.budget)
-        uniform = (counts + 1) / (counts + 1).sum(axis=1, keepdims=True) / len(counts)
+        uniform = (counts + 1) / (counts + 1).sum(axis=1, keepdims=True) / (len(counts) * self.unit)
         cost = np.append(min(0.1, gap / 10) * (uniform @ block.heights), 1)
         for caution in (0.99, 0.8, 0.5):
             solution = solver.solve(cost, caution=caution)
@@ -107,7 +111,7 @@ class _Points(Arena):
     def coefficients(self, learner: Array) -> Array:
         losses = self.minima.float_losses(learner)
         if not self.listed:
-            return self.risk.coefficients(losses)
+            return self.risk.coefficients(losses) / self.unit
         weights, least = self._weights(self.first_atoms())
         return (np.tensordot(weights, losses, 2) - least)[None]
 
@@ -128,7 +132,7 @@ class _Points(Arena):
             if mass := sum(row):
                 found = self.minima.weighted(tuple(Fraction(score, mass) for score in row), risk.width / 10)
                 value, floors[tuple(h)] = (value + Fraction(mass * found.lower * 2**100 // common, 2**100), found.floor)
-        return Side(Fraction(value), (exact, tuple(risk.least(point).point for _, point in exact), floors))
+        return Side(Fraction(value, self.unit), (exact, tuple(risk.least(point).point for _, point in exact), floors))
 
     def upper(self, learner: Array, **search: Any) -> tuple[Side | None, Bound]:
         domain = self.minima.domain
@@ -137,6 +141,7 @@ class _Points(Arena):
         plays = dict(zip(map(tuple, self.risk.counts.tolist()), points))
         if self.listed:
             upper, _, listed = self.risk.bound_on(losses, self.listed)
-            return Side(upper, (plays, listed)), Bound(upper, upper, None, Tree(0, 1))
-        found, ceiling = self.risk.bound(losses, **search)
-        return None if found.upper is None else Side(found.upper, (plays, ceiling)), found
+            return Side(upper / self.unit, (plays, listed)), Bound(upper, upper, None, Tree(0, 1))
+        found, ceiling = self.risk.bound(losses, **{name: value * self.unit for name, value in search.items()})
+        proved = None if found.upper is None else Side(found.upper / self.unit, (plays, ceiling))
+        return proved, replace(found, value=found.value / self.unit)

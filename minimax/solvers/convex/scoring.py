@@ -39,7 +39,7 @@ def solve(claim: Claim, learner: tabulation.UserLearner, tol: Fraction, budget: 
         minima = minima_of(claim, budget)
         table = Tabulated(given.ignores_order, {key: _inside(claim, minima, given, key) for key in given.plays})
         losses = {key: _losses(claim, minima, table, key) for key in table.plays}
-        solution = (_risk if iid_data else _regret)(claim, minima, table, losses, tol or FINEST)
+        solution = (_risk if iid_data else _regret)(claim, minima, table, losses, min(tol or FINEST, Fraction(10**100)))
     yield solution
 
 

@@ -33,6 +33,7 @@ from minimax.solvers.sample.values import space_of
 
 Array = NDArray[Any]
 _INSIDE = Fraction(1, 2**48)
+_UNDERFLOW = Fraction(1, 2**200)  # far above all that underflow can lose
 
 
 def solve(claim: Claim, tol: Fraction, budget: Budget) -> Iterator[Solution]:
@@ -118,7 +119,15 @@ class _Pieces(SampleArena):
         # Every term is nonnegative, so each coefficient's rounding error is relative to itself.
         terms = len(self.space.table.loss) + self._transfers.shape[2] + 4
         error = 2 * (self._depth * bernstein.split_error(self.degree) + Fraction(terms, 2**53))
-        return Side(found.upper + error * Fraction(coefficients.max()), (exact, found.tree)), found
+        possible = self._possible_failures(exact != 0)
+        upper = found.upper + error * Fraction(coefficients.max()) + possible * _UNDERFLOW
+        return Side(upper, (exact, found.tree)), found
+
+    def _possible_failures(self, used: Array) -> bool:
+        """Whether the learner ever plays an output that fails somewhere. If not, its chance of failure is 0."""
+        plays = used[self.space.variable]
+        faces = enumerate(self.risk.rows)
+        return any((self._fails[self._targets == target] @ plays[rows].T).any() for target, rows in faces)
 
 
 def _crossing(planes: Array) -> tuple[int, int, Fraction]:

@@ -33,6 +33,9 @@ Sides = tuple[Side, Side]
 def space_of(claim: Claim, budget: Budget) -> Space:
     full = claim.table
     reduction = unreduced(full) if claim.options.distributions else merged(full)
+    table = full.reduced(reduction)
+    if table.fits and len(set(map(sum, table.fits))) > 1:  # the pieces must all have as many vertices
+        reduction = replace(reduction, classes=tuple(range(full.width)))
     require_room(len(reduction.outcomes), len(reduction.actions), claim.n, budget)
     if not claim.options.distributions:
         reduction = with_symmetries(full, reduction)

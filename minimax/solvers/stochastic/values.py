@@ -85,6 +85,7 @@ class _Responses(Arena):
         self._chances = np.zeros((0, hist.count(k, counts.n)))
         self._likelihoods: dict[Atom, Array] = {}
         self._best: tuple[float, Weighted] = (-np.inf, [])
+        self._improved = False
         self._program = FloatProgram(counts.budget, presolve="off")
         self._program.add_columns(np.ones(1), free=True)
         self._program.add_rows(np.zeros((1, 1)), 1, 1)
@@ -138,7 +139,7 @@ class _Responses(Arena):
             scores[:, part] = counts.float_loss @ weighted.T @ np.array([x[part] for x in self._likelihoods.values()])
         loss, choices = counts.respond(self._averaged(scores))
         value = loss / counts.n - (weighted @ counts.float_reference.T).min(axis=1).sum()
-        self._best = max(self._best, (value, prior))
+        self._improved, self._best = value > self._best[0], max(self._best, (value, prior))
         self._choices.append(choices)
         total = self._averaged(counts.total(counts.pure(choices)))
         self._polynomials.append(counts.regrets(total, self._searched) / counts.n)
@@ -158,7 +159,8 @@ class _Responses(Arena):
         mixed = {atom: 0.7 * weight for weight, atom in self._best[1]}
         for weight, atom in zip(duals.tolist(), self._atoms):
             mixed[atom] = mixed.get(atom, 0) + 0.3 * weight
-        kept = {atom: weight for atom, weight in mixed.items() if weight > min(1e-4, gap)}
+        # Light atoms are dropped to keep the prior short, but only while that still makes progress.
+        kept = {atom: weight for atom, weight in mixed.items() if weight > self._improved * min(1e-4, gap)}
         self._prune(used > 0, duals > 0)
         self._respond([(weight / sum(kept.values()), atom) for atom, weight in kept.items()])
         return learner, self._best[1], self._best[0]
