@@ -1,0 +1,10 @@
+"""Lecture A, Theorem 2: V^iid(n) <= V^seq(n), on textbook and seeded random games."""
+
+import minimax as mm
+from paper_checks import at_most, table_games
+
+
+def check(quick):
+    for name, game in table_games(2 if quick else 10):
+        for n in range(1, 3 if quick else 6):
+            yield at_most(f"{name}, n = {n}", mm.iid_value(game, n), mm.seq_value(game, n))
