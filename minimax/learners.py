@@ -73,6 +73,8 @@ def _over_reference(problem: AnyProblem, name: str, weigh: Callable[[list[int], 
     @ignores_order
     def learner(history: Sequence[Any]) -> Any:
         seen = Counter(history).items()
+        if getattr(problem, "feedback", None) and any(item not in problem.outcomes for item, _ in seen):
+            raise InputError(f"{name} needs to see the outcomes, but it got {show(history)}. For signals, use exp3.")
         counts = {histories.events.position(outcome, "history"): count for outcome, count in seen}
         losses = [sum(row[z] * count for z, count in counts.items()) for row in table.reference]
         least = min(losses)

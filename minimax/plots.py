@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterable, Mapping
+from collections import Counter
 from typing import Any
 
 import numpy as np
 
+from minimax.files.results import flattened, row_of
 from minimax.graph import game_graph
 from minimax.model.claim import TITLES
 from minimax.model.errors import InputError, show
@@ -32,20 +33,29 @@ def _text(item: Label) -> str:
     return label_text(item).replace("$", r"\$")
 
 
-def values(
-    solutions: Iterable[Solution] | Mapping[str, Iterable[Solution]], *, rate: float | None = -0.5, ax: Any = None
-) -> Any:
-    """Values against n, beside the curve ``n ** rate``. A mapping gives one named curve for each list."""
-    curves: dict[str, list[Solution]] = {}
-    for name, group in solutions.items() if isinstance(solutions, Mapping) else [(None, solutions)]:
-        for solution in group:
-            curves.setdefault(_NAMES[solution.kind] if name is None else _text(name), []).append(solution)
-    if not curves:
-        raise InputError("solutions is empty, but a plot needs at least one.")
-    ax, everything = _axes(ax), [solution for group in curves.values() for solution in group]
-    series = [sorted((solution.n, float(solution)) for solution in group) for group in curves.values()]
+def _curves(results: Any) -> dict[str, list[tuple[int, float]]]:
+    """A curve for each game, kind and setting, named by whatever tells it from the others."""
+    games: dict[Any, str] = {}
+    curves: dict[tuple[str, str, str], list[tuple[int, float]]] = {}
+    for name, item in flattened(results):
+        if isinstance(item, Solution):
+            item = row_of(name or games.setdefault(item.problem, f"game {len(games) + 1}"), item)
+        if item["status"] == "ok":
+            key = _text(item["problem"]), _NAMES[item["kind"]], item["options"].removeprefix("adaptive adversary")
+            curves.setdefault(key, []).append((item["n"], item["value"]))
+    named = len({key[0] for key in curves}) > 1 or not games
+    return {
+        ", ".join(part.strip(", ") for part in key[not named :] if part): sorted(own) for key, own in curves.items()
+    }
+
+
+def values(results: Any, *, rate: float | None = -0.5, ax: Any = None) -> Any:
+    """Values against n, beside the curve ``n ** rate``. `results` is anything that `to_csv` takes."""
+    if not (curves := _curves(results)):
+        raise InputError("results has no finished value, but a plot needs at least one.")
+    ax, series = _axes(ax), list(curves.values())
     lines = [ax.plot(*zip(*points), marker="o", markersize=3.5)[0] for points in series]
-    names, ns = list(curves), [solution.n for solution in everything]
+    names, (ns, heights) = list(curves), zip(*itertools.chain(*series))
     ticker = optional("matplotlib.ticker", "plot")
     ax.xaxis.set_major_locator(ticker.MaxNLocator(integer=True))
     last, height = series[0][-1]
@@ -53,7 +63,7 @@ def values(
         span = np.geomspace(max(1, min(ns)), max(ns), 50)
         lines += ax.plot(span, height * (span / last) ** rate, "--", color="gray", linewidth=1, zorder=1)
         names.append(f"rate $n^{{{rate:g}}}$")
-    if min(ns) > 0 and all(solution.lower > 0 for solution in everything):
+    if min(ns) > 0 and min(heights) > 0:
         ax.set(xscale="log", yscale="log")
         for axis in (ax.xaxis, ax.yaxis):
             low, high = axis.get_view_interval()
@@ -149,8 +159,9 @@ def strategy(solution: Solution, *, ax: Any = None) -> Any:
 def graph(solution: Solution, *, ax: Any = None) -> Any:
     """A small `game_graph`, with the regret to come in each node. An edge is as thick as it is likely."""
     game = game_graph(solution)
-    if len(game) > 150:
-        raise InputError(f"The graph has {len(game)} nodes, and at most 150 can be read. Use a smaller n.")
+    widest = max(Counter(t for _, t in game.nodes(data="round")).values())
+    if max(widest, solution.n) > 16:
+        raise InputError("A graph with more than 16 rounds, or 16 nodes in a round, cannot be read. Use a smaller n.")
     ax = _axes(ax)
     places: dict[Any, tuple[int, float]] = {}
     for t in range(solution.n + 1):

@@ -69,8 +69,11 @@ def sweep(
     >>> [row["exact"] for row in sweep(["experts:2", "experts:3"], [1, 2])]
     ['1/2', '1/4', '2/3', '5/12']
     """
-    if kind not in _OPTIONS or set(options) - set(_OPTIONS[kind]) or (kind == "pac" and not options):
-        raise InputError(f"kind is {show(kind)} with the options {sorted(options)}, but the choices are {_OPTIONS}.")
+    if kind not in _OPTIONS:
+        raise InputError(f"kind is {show(kind)}, but it must be one of {', '.join(_OPTIONS)}.")
+    if set(options) - set(_OPTIONS[kind]) or (kind == "pac" and not options):
+        given = ", ".join(options) or "none"
+        raise InputError(f"The options of a sweep of {kind} are {', '.join(_OPTIONS[kind])}, but it got {given}.")
     limits, bar = requests.limits(time_limit, memory_limit, False), requests.limits(None, None, progress)
     if tol is not None and (tol := rational(tol, "tol")) < 0:
         raise InputError(f"tol is {tol}, but it must be a number of at least 0, or None for the default.")

@@ -42,6 +42,7 @@ def test_a_refuted_claim_has_status_1(run, monkeypatch):
     [
         ("seq experts:3 -n 10", "441/2560"),
         ("seq umbrella.csv -n 1 --reference Walk", "0"),
+        ("seq umbrella.csv -n 2 --reference walk --reference taxi --memory-limit 1GB", "8/9"),
         ("seq Apple-Tasting -n 3 --adversary oblivious", "5/18"),
         ("seq combinatorial_bandit:2,1 -n 2", "3/8"),
         ("seq contextual_bandit:0;1 -n 2", "3/8"),
@@ -87,6 +88,8 @@ def test_files_that_it_writes(run):
         ("seq experts:x -n 1", 2, "count is 'x'"),
         ("seq experts:2 -n 5-1", 2, "rising ranges"),
         ("seq experts:2 -n 0", 2, "at least 1"),
+        ("iid prediction -n 1,000", 2, "whole numbers"),
+        ("seq umbrella.csv -n 1 --realizable", 2, "--class"),
         ("seq experts:2 -n 1 --tol -1", 2, "tol is"),
         ("seq umbrella.csv -n 1 --reference fly", 2, "'fly'"),
         ("seq experts:2 -n 1-2 --save p.json", 2, "{n}"),

@@ -41,7 +41,9 @@ def test_example(path, capsys, monkeypatch):
 def test_snippets_and_links(page, tmp_path, monkeypatch, capsys):
     shutil.copytree(ROOT / "examples" / "data", tmp_path / "examples" / "data")
     monkeypatch.chdir(tmp_path)
-    text = page.read_text()
+    # The last digits and the width of an interval depend on the machine's floats.
+    text = re.sub(r"(\d\.\d{6})\d* \(width \S+\)", r"\1... (width ...)", page.read_text())
+    text = re.sub(r"(?m)(?<= )-{20,}", "-...", text)
     session = doctest.DocTestParser().get_doctest(text.replace("```", "\n"), {"mm": mm}, page.name, str(page), 0)
     assert not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(session).failed
     for line, shown in re.findall(r"^\$ minimax (.*)\n((?:(?!\$ |```).*\n)*)", text, re.MULTILINE):

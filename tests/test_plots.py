@@ -44,3 +44,9 @@ def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib.pyplot", None)
     with pytest.raises(mm.MinimaxError, match="extra 'plot'"):
         mm.plots.graph(mm.seq_value(naive.BIT, 1))
+
+
+def test_each_game_and_setting_has_its_own_curve():
+    solutions = [mm.seq_value(game, n) for game in (naive.BIT, naive.LOPSIDED) for n in (1, 2)]
+    for results in (solutions, mm.sweep(["experts:2", "experts:3"], [1, 2])):
+        assert [len(line.get_xdata()) for line in mm.plots.values(results, rate=None).lines] == [2, 2]

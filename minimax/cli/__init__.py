@@ -27,7 +27,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             sys.stdout.flush()
             return status
     except (MinimaxError, MemoryError) as error:
-        log.error("minimax: %s", _in_flags(str(error)) or "The machine ran out of memory. Use a smaller n.")
+        failed = "Not verified. " * isinstance(error, CertificateError)
+        log.error("minimax: %s%s", failed, _in_flags(str(error)) or "The machine ran out of memory. Use a smaller n.")
         return 1 if isinstance(error, CertificateError) else 3 if isinstance(error, LimitError | MemoryError) else 2
     except KeyboardInterrupt:
         log.error("minimax: interrupted.")

@@ -22,14 +22,27 @@ _MOST_HORIZONS = 100_000
 
 
 def _limit(text: str) -> float | None:
-    return None if text.lower() == "none" else float(text)
+    found = re.fullmatch(r"none|([\d.]+(?:e[-+]?\d+)?) ?(?:([kmg])b?|s)?", text.lower())
+    if not found or (found[1] or "").count(".") > 1:
+        raise argparse.ArgumentTypeError(f"{show(text)} is not a number such as 60, 4e9 or 4GB, or none")
+    return float(found[1]) * 1000 ** " kmg".index(found[2] or " ") if found[1] else None
 
 
-_limit.__name__ = "limit"  # argparse names it in its error
+class _Joined(argparse.Action):
+    """A list that may also be given in several flags."""
+
+    def __call__(self, _: Any, namespace: argparse.Namespace, text: Any, option_string: Any = None) -> None:
+        earlier = getattr(namespace, self.dest)
+        setattr(namespace, self.dest, text if earlier is None else f"{earlier},{text}")
+
 
 _FLAGS: dict[str, dict[str, Any]] = {
-    "-n": {"required": True, "help": "horizons, such as 3 or 1-6 or 10,20,50"},
-    "--reference": {"metavar": "A,B", "help": "the decisions in the reference class F (default: all)"},
+    "-n": {"required": True, "action": _Joined, "help": "horizons, such as 3 or 1-6 or 10,20,50"},
+    "--reference": {
+        "metavar": "A,B",
+        "action": _Joined,
+        "help": "the decisions in the reference class F (default: all)",
+    },
     "--feedback": {"metavar": "FILE", "help": "a CSV table of the signals that the learner sees"},
     "--class": {
         "dest": "is_class",
@@ -116,7 +129,7 @@ def parser() -> argparse.ArgumentParser:
 def horizons(text: str) -> list[int]:
     result: list[int] = []
     for part in text.split(","):
-        found = re.fullmatch(r"\s*(\d{1,50})\s*(?:(?:-|–|\.\.)\s*(\d{1,50})\s*)?", part)
+        found = re.fullmatch(r"\s*(0|[1-9]\d{0,50})\s*(?:(?:-|–|\.\.)\s*(\d{1,50})\s*)?", part)
         if not found or int(found[1]) > int(found[2] or found[1]):
             raise InputError(
                 f"-n is {show(text)}, but it must be whole numbers or rising ranges, such as 3 or 1-6 or 10,20,50."
@@ -128,7 +141,7 @@ def horizons(text: str) -> list[int]:
 
 
 def problem(text: str, arguments: argparse.Namespace, is_class: bool = False) -> AnyProblem:
-    """`is_class` says that a file must be a class, as it must if some flag only makes sense for one."""
+    """`is_class` says that a file must be a class, since the command takes nothing else."""
     given = vars(arguments).get
     reference = None if given("reference") is None else _split_labels(arguments.reference)
     feedback, proper, loss = given("feedback"), bool(given("proper")), given("loss")
@@ -137,7 +150,7 @@ def problem(text: str, arguments: argparse.Namespace, is_class: bool = False) ->
         game = names.by_name(text)
     elif not os.path.exists(text):
         raise InputError(f"{show(text)} is neither a file nor in the catalogue. Run 'minimax problems' for its names.")
-    elif is_class or given("is_class") or proper or loss:
+    elif is_class or given("is_class") or loss:
         game = tables.read_class(text, proper, loss, given("labels"), given("decimal"))
         loss = None
     else:
@@ -146,8 +159,8 @@ def problem(text: str, arguments: argparse.Namespace, is_class: bool = False) ->
         raise InputError("--loss goes with a class that is read from a file.")
     if (reference is not None or feedback) and not isinstance(game, Problem):
         raise InputError("--reference and --feedback go with a loss table.")
-    if proper and not isinstance(game, SupervisedProblem):
-        raise InputError("--proper goes with a hypothesis class.")
+    if (proper or given("realizable")) and not isinstance(game, SupervisedProblem):
+        raise InputError("--proper and --realizable go with a hypothesis class. If the file holds one, say --class.")
     if isinstance(game, Problem):
         return tables.adjusted(game, reference, feedback)
     if isinstance(game, SupervisedProblem) and proper and not game.proper:

@@ -58,7 +58,7 @@ def _values(args: Namespace, title: str, solve: Callable[[int], mm.Solution]) ->
 
 
 def seq(args: Namespace) -> int:
-    problem = arguments.problem(args.problem, args, args.realizable)
+    problem = arguments.problem(args.problem, args)
     options = {"adversary": args.adversary, "randomized": args.randomized, "realizable": args.realizable}
 
     def solve(n: int) -> mm.Solution:
@@ -70,7 +70,7 @@ def seq(args: Namespace) -> int:
 
 
 def iid(args: Namespace) -> int:
-    problem = arguments.problem(args.problem, args, args.realizable)
+    problem = arguments.problem(args.problem, args)
     listed = args.distributions and read_distributions(args.distributions, problem.outcomes, args.decimal)
     options = {"randomized": args.randomized, "realizable": args.realizable, "distributions": listed}
     return _values(args, "V^iid", lambda n: mm.iid_value(problem, n, **options, **_limits(args)))
@@ -86,7 +86,7 @@ def verdict(batch: mm.Solution, online: mm.Solution) -> str:
 
 
 def compare(args: Namespace) -> int:
-    problem = arguments.problem(args.problem, args, args.realizable)
+    problem = arguments.problem(args.problem, args)
     pairs: list[tuple[mm.Solution, mm.Solution]] = []
 
     def show() -> None:
@@ -110,7 +110,7 @@ def compare(args: Namespace) -> int:
 
 
 def sample_complexity(args: Namespace) -> int:
-    problem = arguments.problem(args.problem, args, args.realizable)
+    problem = arguments.problem(args.problem, args)
     n = mm.sample_complexity(problem, args.epsilon, delta=args.delta, realizable=args.realizable, **_limits(args))
     output.print_json({"n": n} if args.json else n)
     return 0
@@ -156,7 +156,7 @@ def _executor(args: Namespace) -> Iterator[Executor | None]:
 def sweep(args: Namespace) -> int:
     options: dict[str, Any] = {"adversary": "adaptive", "randomized": True, "realizable": False, "epsilon": None}
     options = {name: vars(args)[name] for name, default in options.items() if vars(args)[name] != default}
-    games = {text: arguments.problem(text, args, args.realizable or args.kind == "pac") for text in args.problem}
+    games = {text: arguments.problem(text, args, args.kind == "pac") for text in args.problem}
     with _executor(args) as executor:
         ns = arguments.horizons(args.n)
         rows = mm.sweep(games, ns, kind=args.kind, executor=executor, output=args.output, **options, **_limits(args))

@@ -17,6 +17,10 @@ from minimax.model.numbers import looks_numeric
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 
 
+_ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
+_MOST = 2 * TABLE_CELLS + 4  # cells, which leaves room for labels and empty rows
+
+
 @dataclass(frozen=True)
 class Row:
     line: int
@@ -30,6 +34,7 @@ class Grid:
     name: str
     rows: list[Row]
     separator: str
+    encoding: str
     indented: set[int]  # the lines that start with a space, where spaces separate
 
 
@@ -47,9 +52,8 @@ def read_grid(path: str | os.PathLike[str]) -> Grid:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     if len(data) > TABLE_BYTES:
         raise LimitError(f"{path} is larger than {TABLE_BYTES:,} bytes, which is the limit for a table.")
-    decoded = from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10, preemptive_behaviour=False
-    ).best()
+    _check_size(data.count(b"\n") + max(map(data.count, b"\t;,|")) // 2)
+    decoded = from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=10, preemptive_behaviour=False).best()
     if decoded is None or "\0" in (text := str(decoded).lstrip("\ufeff")):
         raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV.")
     text = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
@@ -60,10 +64,7 @@ def read_grid(path: str | os.PathLike[str]) -> Grid:
     rows, indented, cells = [], set(), 0
     try:
         for line, row, starts_blank in _split(text, separator):
-            if (cells := cells + len(row) + 1) > 2 * TABLE_CELLS + 4:
-                raise LimitError(
-                    f"{path} has more than {TABLE_CELLS:,} cells, which is the limit. Use a smaller table."
-                )
+            _check_size(cells := cells + len(row))
             if any(row):
                 rows.append(Row(line, row))
                 indented |= {line} if starts_blank else set()
@@ -74,8 +75,13 @@ def read_grid(path: str | os.PathLike[str]) -> Grid:
     if not rows:
         raise InputError(f"{path} is empty. It needs at least one row and one column.")
     used = {j for row in rows for j, cell in enumerate(row.cells) if cell}
-    start, stop = min(used), max(used) + 1
-    return Grid(str(path), [Row(row.line, row.cells[start:stop]) for row in rows], separator, indented)
+    rows = [Row(row.line, [cell for j, cell in enumerate(row.cells) if j in used]) for row in rows]
+    return Grid(str(path), rows, separator, _ENCODINGS.get(decoded.encoding, "UTF-8"), indented)
+
+
+def _check_size(cells: int) -> None:
+    if cells > _MOST:
+        raise LimitError(f"The file has more than {TABLE_CELLS:,} cells, which is the limit. Use a smaller table.")
 
 
 def _split(text: str, separator: str) -> Iterator[tuple[int, list[str], bool]]:
@@ -83,10 +89,7 @@ def _split(text: str, separator: str) -> Iterator[tuple[int, list[str], bool]]:
 
     def lines() -> Iterator[str]:
         for line in io.StringIO(text):
-            if line.count(separator) > 16 * TABLE_CELLS or (
-                separator != " " and line.count(separator) > 2 * TABLE_CELLS
-            ):
-                raise LimitError(f"A row has more than {TABLE_CELLS:,} cells, which is the limit. Use a smaller table.")
+            _check_size(line.count(separator) // 8)
             current[0] = line
             yield line.replace("\t", " ").replace("\xa0", " ").strip() + "\n" if separator == " " else line
 

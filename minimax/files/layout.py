@@ -12,9 +12,7 @@ from minimax.model.labels import Label, distinct_labels
 
 LAYOUTS = ("both", "rows", "columns", "none")
 _AXIS = re.compile(
-    r"|.*[\\/].*|unnamed: 0|[dfh]|id|index|name|label|row|policy|arm|expert|"
-    r"(loss|decision|décision|action|hypothes|distribution|prediction|guess|feedback|signal).*",
-    re.IGNORECASE | re.DOTALL,
+    r"|.+\\.+|unnamed: 0|id|index|name|label|(d[eé]cision|action|hypothes[ie]|prediction)s?( ?/.+)?", re.I
 )
 
 
@@ -35,7 +33,8 @@ class Sheet:
 
     def describe(self) -> str:
         labelled = [name for name, labels in (("row", self.across), ("column", self.down)) if labels is not None]
-        parts = [f"separated by {SEPARATORS[self.grid.separator]}"]
+        parts = [f"in {self.grid.encoding}"] * (self.grid.encoding != "UTF-8")
+        parts.append(f"separated by {SEPARATORS[self.grid.separator]}")
         parts.append(
             f"labels in the first {' and '.join(labelled)}" if labelled else "no labels, so every number is an entry"
         )
@@ -54,13 +53,16 @@ def lay_out(grid: Grid, is_entry: Callable[[str], bool], layout: str | None, wid
     """`layout` says where the labels are, if the user did. `width` is the number of entries in a row, if known."""
     rows = _without_titles(grid, is_entry)
     head, body = rows[0], rows[1:]
-    if head.cells[0] == "#" or head.cells[0].startswith("# "):  # NumPy writes its header as a comment
-        names = ([head.cells[0][2:]] if head.cells[0][1:] else []) + head.cells[1:]
-        if body and len(names) == len(body[0].cells) and all(is_entry(row.cells[0]) for row in body):
+    if body and re.match("#( |$)", head.cells[0]) and all(is_entry(row.cells[0]) for row in body):
+        names = ([head.cells[0][2:]] if head.cells[0][1:] else []) + head.cells[1:]  # NumPy's header is a comment
+        if len(names) == len(body[0].cells):
             head, layout = Row(head.line, names), layout or "columns"
+        elif grid.separator == " ":
+            head, *body = body
     if body and len(head.cells) == len(body[0].cells) - 1 and layout in (None, "both"):  # as R and pandas print it
-        named = not any(map(is_entry, head.cells)) and not any(is_entry(row.cells[0]) for row in body)
-        if named or head.line in grid.indented or layout:
+        edge = [row.cells[0] for row in body]
+        named = not any(map(is_entry, edge)) or (len(edge) > 1 and edge == [str(i + 1) for i in range(len(edge))])
+        if (named and not any(map(is_entry, head.cells))) or head.line in grid.indented or layout:
             head = Row(head.line, ["", *head.cells])
     rows = [head, *body]
     for row in body:
@@ -99,28 +101,24 @@ def _without_titles(grid: Grid, is_entry: Callable[[str], bool]) -> list[Row]:
     width = len(rows[-1].cells)
 
     def is_wordy(row: Row) -> bool:
-        return not any(map(is_entry, row.cells[1:])) and not is_entry(row.cells[0])
+        return not any(map(is_entry, row.cells))
+
+    def is_header(row: Row) -> bool:
+        marked = is_wordy(row) or not row.cells[0] or row.line in grid.indented
+        return marked and sum(map(bool, row.cells)) >= width - 1 and row is not rows[-1]
+
+    def is_title(row: Row, following: Row) -> bool:
+        filled, spaced = [cell for cell in row.cells if cell], grid.separator == " "
+        if not row.cells[0] or is_entry(row.cells[0]):
+            return False
+        if len(filled) == 1:
+            return (width > 1 or is_wordy(following)) and row.line not in grid.indented
+        if is_header(following) and not all(map(is_entry, filled[1:])):
+            return len(filled) != width or spaced or width == 2
+        return is_wordy(row) and len(filled) not in (width - 1, width) and (spaced or 2 * len(filled) < width)
 
     start = 0
-    while start + 1 < len(rows):
-        row, following = rows[start], rows[start + 1]
-        filled, text = sum(map(bool, row.cells)), bool(row.cells[0]) and not is_entry(row.cells[0])
-        alone = text and filled == 1 and (width > 1 or is_wordy(following)) and row.line not in grid.indented
-        header_next = is_wordy(following) or not following.cells[0] or following.line in grid.indented
-        header_next = header_next and sum(map(bool, following.cells)) >= width - 1 and start + 2 < len(rows)
-        sentence = text and not all(map(is_entry, filter(None, row.cells[1:] or ["."])))
-        above_header = sentence and header_next and (filled != width or grid.separator == " " or width == 2)
-        if not (
-            alone
-            or above_header
-            or (
-                sentence
-                and is_wordy(row)
-                and not width - 1 <= filled <= width
-                and (filled < width / 2 or grid.separator == " ")
-            )
-        ):
-            break
+    while start + 1 < len(rows) and is_title(rows[start], rows[start + 1]):
         start += 1
     return rows[start:]
 
@@ -136,19 +134,20 @@ def _guess(name: str, rows: list[Row], is_entry: Callable[[str], bool], width: i
         return "rows"
     if not top:
         return "columns" if left else "none"
-    if not corner and not words_above and not words_beside and not (_counts(top) and _counts(left)):
+    if words_above and words_beside:
+        return "both"
+    numbered = len(top) > 1 and not words_above and not words_beside and _are_labels(top, left)
+    if not corner and not (words_above or words_beside or numbered or (top == ["0"] and _are_labels(top, left))):
         raise InputError(
             f"{name} has an empty first cell, and numbers beside and below it. They could be labels or entries. "
             "Fill in the missing entry, or say --labels both."
         )
-    if _AXIS.fullmatch(corner) or (words_above and words_beside):
+    if not corner or (numbered and len(left) > 1) or (_AXIS.fullmatch(corner) and len(top) > 1):
         return "both"
     if words_above and len(set(left)) < len(left):
         return "columns"
     if not left:
-        return "rows" if not words_above else "columns"
-    if not words_above and not words_beside and _counts(top) and _counts(left):
-        return "both"
+        return "columns" if words_above else "rows"
     line, other = ("first column", "columns") if words_above else ("first row", "rows" if words_beside else "none")
     raise InputError(
         f"{name} starts with {show(corner)}, and its {line} holds numbers that could be labels or entries. Say "
@@ -156,8 +155,11 @@ def _guess(name: str, rows: list[Row], is_entry: Callable[[str], bool], width: i
     )
 
 
-def _counts(cells: list[str]) -> bool:
-    """Whether these look like numeric labels: whole numbers that rise."""
-    labels = [text_label(cell) for cell in cells]
-    numbers = [item for item in labels if isinstance(item, int)]
-    return len(numbers) == len(labels) and numbers == sorted(set(numbers))
+def _are_labels(top: list[str], left: list[str]) -> bool:
+    """Whether numbers along the two edges look like labels: both rise, or they are the same distinct ones."""
+
+    def rises(cells: list[str]) -> bool:
+        numbers = [float(cell) for cell in cells if re.fullmatch(r"-?\d+(\.\d+)?", cell, re.ASCII)]
+        return len(numbers) == len(cells) and numbers == sorted(set(numbers))
+
+    return (rises(top) and rises(left)) or sorted(set(top)) == sorted(top) == sorted(left)

@@ -6,12 +6,13 @@ import csv
 import io
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from minimax.model import display
 from minimax.model.claim import Claim
 from minimax.model.errors import InputError, show
+from minimax.model.labels import is_frame
 from minimax.model.numbers import from_text, to_text
 from minimax.model.solution import Solution
 from minimax.model.writing import write_text
@@ -42,18 +43,22 @@ def row_of(name: str, solution: Solution) -> Row:
     return blank_row(name, solution._claim) | bounds(solution) | {"value": value, "status": "ok"}
 
 
-def _rows(results: Any) -> list[Row]:
-    named: Iterable[tuple[Any, Any]] = results.items() if isinstance(results, Mapping) else [(None, results)]
-    rows = []
-    for name, group in named:
+def flattened(results: Any) -> Iterator[tuple[str | None, Solution | Row]]:
+    """Each solution or sweep's row, with the name that it was given, if any."""
+    if is_frame(results):
+        results = results.astype(object).where(results.notna(), None).to_dict("records")
+    for name, group in results.items() if isinstance(results, Mapping) else [(None, results)]:
         for item in group if isinstance(group, Iterable) else [group]:
-            if isinstance(item, Solution):
-                rows.append(row_of(repr(item.problem)[1:-1] if name is None else str(name), item))
-            elif isinstance(item, Mapping) and set(COLUMNS) <= set(item):
-                rows.append(dict(item))
-            else:
+            if not (isinstance(item, Solution) or (isinstance(item, dict) and set(COLUMNS) <= set(item))):
                 raise InputError(f"results has {show(item)}, but it must hold solutions or the rows of a sweep.")
-    return rows
+            yield None if name is None else str(name), item
+
+
+def _rows(results: Any) -> list[Row]:
+    return [
+        row_of(name or repr(item.problem)[1:-1], item) if isinstance(item, Solution) else item
+        for name, item in flattened(results)
+    ]
 
 
 def csv_lines(rows: Iterable[Row], columns: Sequence[str], header: bool) -> str:

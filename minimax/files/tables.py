@@ -99,6 +99,7 @@ def read_class(
     if loss is not None:
         table = _sheet(loss, None)
         costs, names = _numbers(table, decimal), table.down or table.across
+        _report(table, "the loss")
         if names:
             costs = [[row[j] for j in _order(table.across, names, table)] for row in costs]
             hypotheses = [[match(y, names, str(path)) for y in row] for row in hypotheses]
@@ -131,9 +132,13 @@ def _sheet(path: Path, labels: str | None) -> Sheet:
 
 
 def _report(sheet: Sheet, content: str) -> None:
-    description, first = sheet.describe(), sheet.cells[0]
-    if sheet.across is None and len(first) > 2 and first == [str(j) for j in range(len(first))]:
-        description += " (if its first row is a header, say --labels columns)"
+    description, first, beside = sheet.describe(), sheet.cells[0], [row[0] for row in sheet.cells]
+    for labels, cells, edge, layout in (
+        (sheet.across, first, "row", "columns"),
+        (sheet.down, beside, "column", "rows"),
+    ):
+        if labels is None and len(cells) > 2 and cells == [str(j) for j in range(len(cells))]:
+            description += f" (if its first {edge} holds labels, say --labels {layout})"
     log.log(
         logging.WARNING if description.count("(") else logging.INFO,
         "Read %s: %s, %s.",

@@ -32,7 +32,12 @@ class LimitError(MinimaxError):
         self.partial = partial
 
 
-_SHORT = reprlib.Repr()
+class _Short(reprlib.Repr):
+    def repr_Fraction(self, value: object, level: int) -> str:
+        return str(value) if len(str(value)) <= self.maxother else str(value)[: self.maxother] + "..."
+
+
+_SHORT = _Short()
 _SHORT.maxstring = _SHORT.maxother = 60
 _SHORT.maxtuple = _SHORT.maxlist = 12
 

@@ -10,7 +10,7 @@ from typing import Any
 from minimax.model.claim import AnyProblem, Claim
 from minimax.model.convex import ConvexProblem
 from minimax.model.errors import InputError, show
-from minimax.model.labels import Label, Positions
+from minimax.model.labels import Label, Positions, is_frame
 from minimax.model.numbers import distribution, listed, rational
 from minimax.model.problem import Problem
 from minimax.model.supervised import SupervisedProblem
@@ -95,6 +95,9 @@ class Histories:
                 raise InputError(f"{where} is {show(play)}, but a point has {self.problem.dimension} coordinates.")
             return tuple(rational(x[()] if hasattr(x, "ndim") else x, where) for x in coordinates)
         if not is_split(self.problem):
+            if hasattr(play, "reindex") and not is_frame(play):  # a pandas Series, which is read by label
+                chances = {self._decision(d, where): p for d, p in play.items()}
+                play = [chances.get(d, 0) for d in range(len(self._decision_labels))]
             return distribution(play, len(self._decision_labels), where)
         assert isinstance(self.problem, SupervisedProblem)
         rows = listed(play, where)

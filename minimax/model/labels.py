@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import numbers
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -78,6 +79,17 @@ def is_frame(table: object) -> bool:
     return hasattr(table, "columns") and hasattr(table, "itertuples")
 
 
+def aligned(frame: Any, name: str, rows: Sequence[Label] | None, columns: Sequence[Label]) -> Any:
+    """A DataFrame in the order of these labels. An axis with pandas' default labels is taken as it stands."""
+    for axis, wanted in enumerate((rows, columns) if is_frame(frame) else ()):
+        given = list(frame.axes[axis])
+        if wanted is not None and len(given) == len(wanted) and set(given) == set(wanted):
+            frame = frame.take([given.index(item) for item in wanted], axis=axis)
+        elif wanted is not None and given != list(range(len(given))):
+            raise InputError(f"{name} has the labels {show(given)}, but it needs {show(wanted)}, in any order.")
+    return frame
+
+
 def rectangle(table: Any, name: str) -> list[list[Any]]:
     """The rows of nested lists, an array or a DataFrame: at least one, and all of one length."""
     if len(shape := getattr(table, "shape", ())) == 2:
@@ -111,8 +123,13 @@ def entries(
         raise InputError(
             f"{name} is {len(rows)} by {len(rows[0])}, but it must be {len(row_labels)} by {len(column_labels)}."
         )
-    across = [show(column) for column in column_labels]
-    return tuple(
-        tuple(read(cell, f"{name}[{down}][{column}]") for cell, column in zip(row, across))
-        for row, down in zip(rows, map(show, row_labels))
-    )
+    plain = functools.cache(lambda value: read(value, name))  # a large table mostly repeats a few entries
+
+    def cell(value: Any, row: Label, column: Label) -> Entry:
+        try:
+            return plain(value) if type(value) in (int, str) else read(value, name)
+        except InputError:
+            pass
+        return read(value, f"{name}[{show(row)}][{show(column)}]")  # fails again, and names the place
+
+    return tuple(tuple(map(cell, row, [down] * len(row), column_labels)) for row, down in zip(rows, row_labels))

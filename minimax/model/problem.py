@@ -9,7 +9,7 @@ from typing import Any
 
 from minimax.model import display
 from minimax.model.errors import InputError, show
-from minimax.model.labels import Label, Positions, distinct_labels, entries, is_frame, label, rectangle
+from minimax.model.labels import Label, Positions, aligned, distinct_labels, entries, is_frame, label, rectangle
 from minimax.model.limits import check_cells
 from minimax.model.numbers import listed, rational
 
@@ -56,12 +56,12 @@ class Problem:
         if is_frame(loss):
             decisions = loss.index if decisions is None else decisions
             outcomes = loss.columns if outcomes is None else outcomes
-            if is_frame(feedback):
-                feedback = _aligned(feedback, loss)
+            feedback = aligned(feedback, "feedback", list(loss.index), list(loss.columns))
         down = distinct_labels(decisions, "decisions", len(rows))
         across = distinct_labels(outcomes, "outcomes", len(rows[0]))
         if feedback is not None:
-            feedback = entries(rectangle(feedback, "feedback"), "feedback", label, down, across)
+            signals = feedback if is_frame(loss) else aligned(feedback, "feedback", down, across)
+            feedback = entries(rectangle(signals, "feedback"), "feedback", label, down, across)
         vars(self).update(
             loss=entries(rows, "loss", rational, down, across),
             reference=_reference(reference, down),
@@ -120,10 +120,3 @@ def _reference(given: Iterable[Any] | None, decisions: tuple[Label, ...]) -> tup
     position = Positions(decisions, "decisions")
     chosen = distinct_labels(list(given) if isinstance(given, Set) else given, "reference")
     return tuple(decisions[i] for i in sorted(position(item, "reference") for item in chosen))
-
-
-def _aligned(feedback: Any, loss: Any) -> Any:
-    """A DataFrame of signals in the order of the DataFrame of losses."""
-    if set(feedback.index) != set(loss.index) or set(feedback.columns) != set(loss.columns):
-        raise InputError("feedback and loss are DataFrames with different labels. Give both the same ones.")
-    return feedback.loc[loss.index, loss.columns]

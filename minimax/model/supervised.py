@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from minimax.model import display
-from minimax.model.labels import Label, Positions, distinct_labels, entries, is_frame, label, rectangle
+from minimax.model.labels import Label, Positions, aligned, distinct_labels, entries, is_frame, label, rectangle
 from minimax.model.limits import about, check_cells, power
 from minimax.model.numbers import flag, rational
 from minimax.model.problem import Problem
@@ -62,8 +62,10 @@ class SupervisedProblem:
             points = hypotheses.columns
         across = distinct_labels(points, "points", len(rows[0]))
         functions = entries(rows, "hypotheses", label, range(len(rows)), across)
-        loss = None if loss is None else rectangle(loss, "loss")
-        names = _labels_of(functions, loss) if labels is None else distinct_labels(labels, "labels")
+        size = 2 if loss is None else len(rectangle(loss, "loss"))
+        if labels is None and is_frame(loss) and set(loss.index) != set(range(size)):
+            labels = loss.index
+        names = _labels_of(functions, size) if labels is None else distinct_labels(labels, "labels")
         position = Positions(names, "labels")
         for f, row in enumerate(functions):
             for y in set(row):
@@ -76,7 +78,6 @@ class SupervisedProblem:
     @classmethod
     def _every_labelling(cls, points: Any, labels: Any, proper: Any = False, loss: Any = None) -> SupervisedProblem:
         problem = cls.__new__(cls)
-        loss = None if loss is None else rectangle(loss, "loss")
         problem._set(None, proper, loss, distinct_labels(points, "points"), distinct_labels(labels, "labels"))
         return problem
 
@@ -86,7 +87,7 @@ class SupervisedProblem:
             loss = [[int(guess != y) for y in labels] for guess in labels]
         vars(self).update(
             proper=flag(proper, "proper"),
-            loss=entries(loss, "loss", rational, labels, labels),
+            loss=entries(rectangle(aligned(loss, "loss", labels, labels), "loss"), "loss", rational, labels, labels),
             points=points,
             labels=labels,
             _listed=functions,
@@ -156,9 +157,8 @@ class SupervisedProblem:
         return page + display.html_table("loss", self.labels, self.labels, self.loss)
 
 
-def _labels_of(functions: tuple[Labelling, ...], loss: list[list[Any]] | None) -> tuple[Label, ...]:
+def _labels_of(functions: tuple[Labelling, ...], size: int) -> tuple[Label, ...]:
     used: list[Any] = list(dict.fromkeys(y for row in functions for y in row))
-    size = 2 if loss is None else len(loss)
     if set(used) <= set(range(size)):
         return tuple(range(size))
     try:

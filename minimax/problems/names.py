@@ -23,8 +23,12 @@ def is_name(text: str) -> bool:
     return _function(text) in CATALOGUE
 
 
+def _parameters(name: str) -> list[inspect.Parameter]:
+    return [p for p in inspect.signature(CATALOGUE[name]).parameters.values() if p.name != "proper"]
+
+
 def usage(name: str) -> str:
-    parameters = [p for p in inspect.signature(CATALOGUE[name]).parameters.values() if p.name != "proper"]
+    parameters = _parameters(name)
     return name + "".join(f":{p.name.upper()}" if p.default is p.empty else f"[:{p.name.upper()}]" for p in parameters)
 
 
@@ -36,10 +40,9 @@ def by_name(text: str) -> AnyProblem:
     signature, examples = inspect.signature(CATALOGUE[name]), name.startswith("linear_")
     matrices = _MATRICES | ({"points"} if examples else set())
     parts = re.split(":" if matrices & set(signature.parameters) else "[:,]", text)[1:]
-    try:
-        signature.bind(*parts)
-    except TypeError:
-        raise InputError(f"{show(text)} has the wrong number of arguments. Write {usage(name)}.") from None
+    wanted = _parameters(name)
+    if not sum(p.default is p.empty for p in wanted) <= len(parts) <= len(wanted):
+        raise InputError(f"{show(text)} has the wrong number of arguments. Write {usage(name)}.")
     arguments: list[Any] = []
     for parameter, part in zip(signature.parameters, parts):
         rows = [[_number(cell) for cell in row.split(",")] for row in part.split(";")]

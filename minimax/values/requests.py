@@ -11,6 +11,7 @@ from typing import Any
 from minimax.model.claim import ADVERSARIES, AnyProblem, Claim, Options
 from minimax.model.convex import ConvexProblem
 from minimax.model.errors import InputError, LimitError, show
+from minimax.model.labels import aligned, is_frame, rectangle
 from minimax.model.limits import HORIZON
 from minimax.model.numbers import distribution, flag, listed, rational, whole
 from minimax.model.problem import Problem
@@ -82,6 +83,8 @@ def batch(
 ) -> Claim:
     problem, points = _problem(problem), None
     if distributions is not None:
+        if is_frame(distributions):
+            distributions = rectangle(aligned(distributions, "distributions", None, problem.outcomes), "distributions")
         given = enumerate(listed(distributions, "distributions"))
         points = tuple(distribution(point, len(problem.outcomes), f"distributions[{i}]") for i, point in given)
         if not points:

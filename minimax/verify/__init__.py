@@ -60,8 +60,10 @@ def verify(solution: Solution | str | os.PathLike[str]) -> Solution:
         lower, upper = checks[proof.method](claim, proof)
     except (LookupError, ArithmeticError, InputError) as error:
         raise CertificateError(f"Shape: a part of the proof is missing or out of range ({error}).") from None
-    require(solution.lower <= lower, "Lower bound", f"the proof gives only {display.decimal(lower, 45, -1)}")
-    require(solution.upper >= upper, "Upper bound", f"the proof gives only {display.decimal(upper, 45, 1)}")
+    for step, claimed, proved, side in (("Lower", solution.lower, lower, -1), ("Upper", solution.upper, upper, 1)):
+        if side * claimed < side * proved:
+            shown = [display.decimal(end, 45, side) for end in (claimed, proved)]
+            raise CertificateError(f"{step} bound: the claim is {shown[0]}, but the proof gives only {shown[1]}.")
     return solution
 
 

@@ -62,6 +62,8 @@ def test_every_form_reads_as_the_clean_one(form, save):
         savetxt(),
         savetxt(delimiter=","),
         savetxt(header="losses of a small game"),
+        savetxt(header="a comment", fmt="%g").replace("a comment", "three word comment"),
+        "0,,0.5\n-1.5,,2",
         "0;0,5\n-1,5;2",
         "Title\n0,.5\n-1.5,2",
         "0 0,5\n-1,5 2\n",
@@ -98,6 +100,15 @@ def test_numeric_labels_are_announced(save, caplog):
         ("a,0,1\nb,1,0\n", "--labels rows"),
         ("dry,rain\n0,3\n1,0\n", "--labels columns"),
         (",0.5\n1,0\n", "empty first cell"),
+        *(
+            (content, "could be labels or entries")
+            for content in (
+                "H,T\n0,1\n1,0",
+                "loss_a,loss_b,c\n0,1,2\n1,0,2",
+                "Decision table\n0 3\n1 0",
+                "O,3\n1,0\n2,1",
+            )
+        ),
         (";a;b\nx;1,234;0\ny;1;0\n", "--decimal"),
         (";a;b\nx;1,5;0\ny;1.5;0\n", "one mark throughout"),
         ("1,2\nx,4\n", "row 1, column 0"),

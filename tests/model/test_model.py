@@ -121,3 +121,11 @@ def test_labels_stay_text_in_a_notebook():
     game = mm.Problem([[1]], decisions=["<script>"], feedback=[["<b>"]])
     assert "&lt;script&gt;" in game._repr_html_() and "<b>" not in game._repr_html_()
     assert "9/16" in mm.seq_value(LOPSIDED, 2)._repr_html_()
+
+
+def test_pandas_objects_are_read_by_label():
+    loss = pd.DataFrame([[0, 1], [5, 0]], index=[1, 0], columns=[1, 0])
+    assert mm.SupervisedProblem([[0, 1]], loss=loss).loss == ((0, 5), (1, 0))
+    game = mm.Problem([[0, 1], [2, 0]], decisions=["x", "y"], outcomes=["a", "b"])
+    assert mm.worst_risk(game, lambda sample: pd.Series({"y": 1.0}), 0).exact == 2
+    assert mm.iid_value(game, 0, distributions=pd.DataFrame({"b": [1], "a": [0]})).learner([]) == (0, 1)

@@ -69,10 +69,11 @@ class Pass:
     def floats(self) -> dict[int, tuple[Fraction, Fraction]] | None:
         """Proved intervals, or ``None`` if floats prove nothing. A round adds its error to the later ones',
         since the recursion never amplifies an error in the max norm."""
-        values, errors, found = np.zeros(len(self.layers)), [Fraction(0)], {}
+        values, total_error, found = np.zeros(len(self.layers)), Fraction(0), {}
         values[FORBIDDEN] = self._forbidden
 
         def step(t: int, values: Array) -> Array:
+            nonlocal total_error
             if stand_in := self.layers.stand_ins[t]:
                 values[stand_in[0]] = values[stand_in[1]]
             best, worst_error = np.full(len(self.layers.layers[t]), -np.inf), 0.0
@@ -83,10 +84,10 @@ class Pass:
                 np.maximum(best[place], value, out=best[place])
                 worst_error = max(worst_error, error)
             values[self.layers.layers[t]] = best
-            errors[0] += Fraction(worst_error)
+            total_error += Fraction(worst_error)
             if (horizon := self.layers.n - t) in self.horizons:
                 middle = Fraction(values[START])
-                found[horizon] = (middle - errors[0]) * self.size, (middle + errors[0]) * self.size
+                found[horizon] = (middle - total_error) * self.size, (middle + total_error) * self.size
             return values
 
         try:

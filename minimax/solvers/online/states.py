@@ -234,7 +234,7 @@ class Layers:
         self._sizes.append((len(self), stored))
         t, table = len(self._sizes), self.game.table
         peak = self.n // 2 if self.cap is None else min(self.n // 2, self.cap // table.pace)
-        if 4 <= t < peak and not table.fits and (len(self) > 30_000 or stored > 10**6):
+        if 3 <= t < peak and not table.fits and (len(self) * (8 + table.width) > 500_000 or stored > 10**6):
             sizes = [
                 now * math.exp(min(200.0, math.log2(now / then) * math.log(peak / t)))
                 for now, then in zip(self._sizes[-1], self._sizes[(t - 1) // 2])

@@ -31,6 +31,10 @@ Array = NDArray[Any]
 _TIE = 1e-11  # far above the rounding of a sum of at most 64 terms that are each at most 1
 
 
+def _shares(orderings: int, actions: int) -> list[list[int]]:
+    return sorted(hist.build(actions, orderings).tolist()) if actions > 1 else [[orderings]]
+
+
 class _Choices:
     """A choice has a digit for each histogram and context, which picks how its orderings are shared out."""
 
@@ -43,11 +47,7 @@ class _Choices:
         digits = sum(math.log10(hist.count(len(actions), self.ways[h])) for h, actions in slots)
         advice = "Use a smaller n or randomized=True"
         budget.require(10 ** int(min(digits, 900)) * round(10 ** (digits % 1)), "deterministic learners", 400, advice)
-        self.slots = [
-            (h, actions, sorted(hist.build(len(actions), self.ways[h] if len(actions) > 1 else 0).tolist()))
-            for h, actions in slots
-        ]
-        self.slots = [(h, a, shares if len(a) > 1 else [[self.ways[h]]]) for h, a, shares in self.slots]
+        self.slots = [(h, actions, _shares(self.ways[h], len(actions))) for h, actions in slots]
 
     def digits(self, choice: int) -> list[int]:
         result = []

@@ -50,12 +50,10 @@ def saddles(arena: Faces, stage: Stage, digits: int) -> Iterator[Saddle]:
             yield found
 
 
-def _clusters(arena: Faces, stage: Stage, radius: float) -> list[tuple[float, int, Array]]:
-    """The prior's atoms, merged where they are close, and the other peaks that reach the value."""
-    peaks = arena.peaks(stage.learner, [atom for _, atom in stage.prior])
-    touching = [(1e-30, atom) for value, atom in peaks if value > peaks[0][0] - 1e-9]
+def _clusters(stage: Stage, radius: float) -> list[tuple[float, int, Array]]:
+    """The prior's atoms, merged where they are close."""
     clusters: list[tuple[float, int, Array]] = []
-    for weight, (piece, coordinates) in sorted(stage.prior, reverse=True) + touching:
+    for weight, (piece, coordinates) in sorted(stage.prior, reverse=True):
         point = np.array(coordinates)
         for i, (mass, owner, centre) in enumerate(clusters):
             if owner == piece and np.abs(centre - point).max() < radius:
@@ -69,7 +67,7 @@ def _clusters(arena: Faces, stage: Stage, radius: float) -> list[tuple[float, in
 class _System:
     def __init__(self, arena: Faces, stage: Stage, small: float, radius: float) -> None:
         self.arena, space = arena, arena.space
-        atoms = _clusters(arena, stage, radius)
+        atoms = [cluster for cluster in _clusters(stage, radius) if cluster[0] > small]
         self.starts = [atom for _, atom in stage.prior]
         self.pieces = [piece for _, piece, _ in atoms]
         used = stage.learner > small
@@ -79,7 +77,7 @@ class _System:
         self.x = np.array([Decimal(x) if x > small else Decimal(0) for x in stage.learner.tolist()])
         for v in np.flatnonzero(used & ~mixed):
             self.x[v] = 1 / Decimal(int(space.repeats[v]))
-        self.weights = np.array([Decimal(w if w > small else 0) for w, _, _ in atoms])
+        self.weights = np.array([Decimal(w) for w, _, _ in atoms])
         self.points = np.array([[Decimal(c if c > small else 0) for c in point] for _, _, point in atoms])
         self.live, self.faces = np.flatnonzero(self.weights), self.points != 0
         self.level = self.faces.copy()  # the directions in which an atom's slope must vanish
@@ -123,6 +121,8 @@ class _System:
         for level, piece, point in zip(self.level, self.pieces, self.points):
             rows, constants = slopes(self.arena, piece, point)
             level |= rows @ self.x - constants - self.value > least
+        if self.level.sum() > before:
+            return True
         for _, (piece, coordinates) in self.arena.peaks(self.x.astype(float), self.starts)[:20]:
             point = np.array([Decimal(c) for c in coordinates])
             rows, constants = slopes(self.arena, piece, point)
@@ -132,7 +132,7 @@ class _System:
                 self.weights, self.points = (np.array([*self.weights, Decimal(0)]), np.vstack([self.points, point]))
                 self.faces, self.level = (np.vstack([self.faces, point != 0]), np.vstack([self.level, point != 0]))
                 return True
-        return bool(self.level.sum() > before)
+        return False
 
     def _residual(self) -> Array:
         stationary, scores = [], np.zeros(len(self.mixed), dtype=object)
