@@ -41,6 +41,7 @@ def measure(section, index):
         met = "" if job.target is None else f"{job.target:g}{'' if theirs / ours >= job.target else ', missed'}"
         cells[4:] = f"{theirs:.3g}", f"{theirs / ours:.3g}", met
     if job.check:
+        _ = solution._proof  # computing the strategies is not part of checking them
         cells[3] = f"{timed(lambda: mm.verify(solution), clock)[0]:.2g}"
     return cells
 
