@@ -35,7 +35,8 @@ class Bases:
         self.size, self.budget, self.count = size, budget, 0
         self.slots = slots = min(rows, k)
         self._tableau: Array = np.zeros((0, rows + 1, k + 1), dtype=np.int64)
-        self._next = np.zeros((0, k + rows), dtype=np.int32)
+        self._next = np.zeros((0, k + rows), dtype=np.int32)  # by basis and entering variable, or -1
+        self.shortcut = self._next  # the same, for where the last walk that began with that pivot ended
         self._variables: list[tuple[list[int], list[int]]] = []  # basic and nonbasic
         self._number: dict[int, int] = {}
         self._masks: list[int] = []
@@ -141,7 +142,7 @@ class Bases:
         else:
             above, below = self._units.astype(float)
             floats = duals * above / (det[:, None, None] * below)
-        self._tableau[new], self.det[new], self._next[new] = tableau, det, -1
+        self._tableau[new], self.det[new], self._next[new], self.shortcut[new] = tableau, det, -1, -1
         self.support[:, new] = np.minimum(support, k - 1).T
         self.duals[..., new], self.float_duals[..., new] = duals.transpose(1, 2, 0), floats.transpose(1, 2, 0)
         self.wrapped_duals[..., new] = wrapped(self.duals[..., new])
@@ -156,9 +157,10 @@ class Bases:
             room = max(2 * count, 32)
             cells = (self.rows + 2) * (self.columns + 3 * self.slots + 8)
             self.budget.require(room, "simplex bases", cells * (64 if large else 12), "Use a smaller table or n")
-            for name in ("_tableau", "_next", "det", "norm", "support", "duals", "wrapped_duals", "float_duals"):
+            by_row = ("_tableau", "_next", "shortcut")
+            for name in (*by_row, "det", "norm", "support", "duals", "wrapped_duals", "float_duals"):
                 old = getattr(self, name)
-                axis = 0 if name.startswith("_") else old.ndim - 1
+                axis = 0 if name in by_row else old.ndim - 1
                 extra = np.zeros((*old.shape[:axis], room - old.shape[axis], *old.shape[axis + 1 :]), old.dtype)
                 setattr(self, name, np.concatenate([old, extra], axis=axis))
 

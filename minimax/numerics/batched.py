@@ -153,15 +153,27 @@ class Games:
         return *self._price(self.bases.float_duals, self._float, basis, w, 1.0, None), noise
 
     def _walk(self, basis: Array, price: Price, games: Any = slice(None)) -> tuple[Array, Array]:
-        """Pivot `games` until no residual is above its noise. Gives their last duals and residuals."""
+        """Pivot `games` until no residual is above its noise. Gives their last duals and residuals.
+
+        Games that leave a basis the same way mostly end in the same one, so the first step jumps to where the last
+        such walk ended.
+        """
+        bases = self.bases
         duals, residuals, noise = price(games)
         active = (residuals.max(axis=0) > noise).nonzero()[0]
-        current = residuals.take(active, axis=1)
-        while len(active):
-            own = active if isinstance(games, slice) else games[active]
-            basis[own] = self.bases.step(basis[own], current.argmax(axis=0))
+        if not len(active):
+            return duals, residuals
+        moving = own = active if isinstance(games, slice) else games[active]
+        departure = basis[own], residuals.take(active, axis=1).argmax(axis=0)
+        basis[own] = bases.shortcut[departure]
+        if (new := basis[own] < 0).any():
+            basis[own[new]] = bases.step(departure[0][new], departure[1][new])
+        while True:
             duals[..., active], current, noise = price(own)
             residuals[:, active] = current
             unfinished = (current.max(axis=0) > noise).nonzero()[0]
-            active, current = active[unfinished], current.take(unfinished, axis=1)
-        return duals, residuals
+            if not len(unfinished):
+                bases.shortcut[departure] = basis[moving]
+                return duals, residuals
+            active, own = active[unfinished], own[unfinished]
+            basis[own] = bases.step(basis[own], current.take(unfinished, axis=1).argmax(axis=0))

@@ -175,6 +175,6 @@ class Pass:
                 index = layers.successors[rows, states].astype(np.intp)
                 basis = bases[states].astype(np.intp)
                 if basis.min() < 0:
-                    basis = np.where(basis < 0, np.maximum(later[index[0]], 0), basis)
+                    basis = np.where(basis < 0, np.maximum(later[index].max(axis=0), 0), basis)
                 yield context, place, index, layers.leads[rows, states], basis
                 bases[states] = basis
