@@ -42,6 +42,7 @@ class Bases:
         self._masks: list[int] = []
         self.det: Array = np.zeros(0, dtype=np.int64)
         self.support = np.zeros((slots, 0), dtype=np.intp)
+        self.nonbasic = np.zeros((k + rows, 0), dtype=bool)
         self.duals: Array = np.zeros((rows + 1, slots + 1, 0), dtype=np.int64)
         self.wrapped_duals = self.duals
         self.float_duals = self.duals.astype(float)
@@ -144,6 +145,7 @@ class Bases:
             floats = duals * above / (det[:, None, None] * below)
         self._tableau[new], self.det[new], self._next[new], self.shortcut[new] = tableau, det, -1, -1
         self.support[:, new] = np.minimum(support, k - 1).T
+        self.nonbasic[nonbasic[:, :-1], self.count + each] = True
         self.duals[..., new], self.float_duals[..., new] = duals.transpose(1, 2, 0), floats.transpose(1, 2, 0)
         self.wrapped_duals[..., new] = wrapped(self.duals[..., new])
         self.norm[new] = np.abs(floats).sum(axis=2).max(axis=1)
@@ -158,7 +160,7 @@ class Bases:
             cells = (self.rows + 2) * (self.columns + 3 * self.slots + 8)
             self.budget.require(room, "simplex bases", cells * (64 if large else 12), "Use a smaller table or n")
             by_row = ("_tableau", "_next", "shortcut")
-            for name in (*by_row, "det", "norm", "support", "duals", "wrapped_duals", "float_duals"):
+            for name in (*by_row, "det", "norm", "support", "nonbasic", "duals", "wrapped_duals", "float_duals"):
                 old = getattr(self, name)
                 axis = 0 if name in by_row else old.ndim - 1
                 extra = np.zeros((*old.shape[:axis], room - old.shape[axis], *old.shape[axis + 1 :]), old.dtype)

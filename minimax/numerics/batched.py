@@ -112,9 +112,23 @@ class Games:
             _, residuals, noise = self._price_floats(basis, floats, games, scale)
             return b, np.where(np.abs(residuals) <= noise, exact, np.sign(residuals) * 2.0**63), 0
 
-        # A basic variable's residual is 0, so a game is settled if no other one is near 0.
-        cheap = self._reach(denominator, scale) < 2**62
-        self._walk(basis, signs, slice(None) if cheap else (near.sum(axis=0) > self.rows).nonzero()[0])
+        if self._reach(denominator, scale) < 2**62:
+            self._walk(basis, signs)
+        elif len(games := self._improvable(values, index, shift, basis, near)):
+            self._walk(basis, signs, games)
+
+    def _improvable(self, values: Exact, index: Array, shift: Array, basis: Array, near: Array) -> Array:
+        """The games in which a residual marked `near` is positive. That of a basic variable is 0."""
+        variable, game = (near & self.bases.nonbasic.take(basis, axis=1)).nonzero()
+        if not len(game):
+            return game
+        b = basis[game]
+        weights = self.bases.duals.take(b, axis=2)
+        short = int(np.abs(weights).max()) * self.size * (self.rows + 1) < 2**62
+        terms = ((self._wrapped if short else self._exact)[variable].T[:, None] * weights).sum(axis=0)
+        terms = np.vstack([self.bases.det[b] * (variable < self.columns), terms])
+        outcomes = np.vstack([np.minimum(variable, self.columns - 1), self.bases.support.take(b, axis=1)])
+        return np.unique(game[self._affine(terms[None], values, index[outcomes, game], shift[outcomes, game])[0] > 0])
 
     def _reach(self, denominator: int, scale: float) -> float:
         """An exact residual is an integer. This bounds it wherever the float one is within its noise of 0."""
@@ -125,16 +139,20 @@ class Games:
     def duals(self, values: Exact, index: Array, shift: Array, basis: Array, rows: slice) -> Array:
         """Rows of (q, v), exactly, times ``det * values.denominator``."""
         at = self.bases.support.take(basis, axis=1), np.arange(len(basis))
-        weights = self.bases.duals[rows].take(basis, axis=2)
-        if self.size >= 2**20 or np.abs(weights).max() >= 2**31:
+        return self._affine(self.bases.duals[rows].take(basis, axis=2), values, index[at], shift[at])
+
+    def _affine(self, weights: Array, values: Exact, index: Array, shift: Array) -> Array:
+        """``weights[i, :, game] @ (w[:, game], 1)`` times ``values.denominator``, in Python integers."""
+        largest = np.abs(weights).max()
+        if self.size >= 2**20 or largest >= 2**31:
             weights = weights.astype(object)
-        constant = weights[:, -1] - (weights[:, :-1] * shift[at]).sum(axis=1)
+        constant = weights[:, -1] - (weights[:, :-1] * shift).sum(axis=1)
         if weights.dtype != object and values.denominator * self.size < 2**60:
-            largest = float(np.abs(weights).max()) * (2 + float(np.abs(values.floats.take(index[at])).max()))
+            largest = float(largest) * (2 + float(np.abs(values.floats.take(index)).max()))
             if values.denominator * self.size * weights.shape[1] * largest < 2**62:
-                later = (weights[:, :-1] * values.residues.take(index[at])).sum(axis=1)
+                later = (weights[:, :-1] * values.residues.take(index)).sum(axis=1)
                 return (later + constant * values.denominator).astype(object)
-        later = (weights[:, :-1] * values.numerators.take(index[at])).sum(axis=1)
+        later = (weights[:, :-1] * values.numerators.take(index)).sum(axis=1)
         return later + constant.astype(object) * values.denominator
 
     def _price(self, duals: Array, matrix: Array, basis: Array, w: Array, one: Any, det: Any) -> tuple[Array, Array]:

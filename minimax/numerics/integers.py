@@ -29,7 +29,7 @@ def ratio(numerators: Array, denominators: Any) -> Array:
     if isinstance(denominators, int) and denominators < 2**500:
         try:
             quotients = numerators.astype(float) / float(denominators)
-            return np.clip(quotients, -(2.0**300), 2.0**300) if numerators.dtype == object else quotients
+            return np.maximum(np.minimum(quotients, 2.0**300), -(2.0**300)) if numerators.dtype == object else quotients
         except OverflowError:
             pass
     most = np.asarray(np.asarray(denominators, dtype=object) * 2**300, dtype=object)
