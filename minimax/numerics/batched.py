@@ -10,14 +10,14 @@ a table look-up. A basis gives the learner's q and the value v, and it is optima
 
 Floats pivot only where a residual is above its rounding bound, so they never cycle. Exact solving then
 settles the residuals within that bound of zero: modulo 2^64 where the bound shows that they are small enough
-for this to be exact, and in Python integers otherwise.
+for this to be exact, and in Python integers otherwise. In the first case the same bound puts the float q and v
+within 2^62 of the true numerators, so with their residues they give the answer too.
 """
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -25,34 +25,41 @@ from numpy.typing import NDArray
 
 from minimax.numerics.bases import Bases
 from minimax.numerics.budget import Budget
-from minimax.numerics.integers import ratio, wrapped
+from minimax.numerics.integers import Short, ratio, wrapped
 
 Array = NDArray[Any]
 Price = Callable[[Any], tuple[Array, Array, Any]]  # from some games to their duals, residuals and noise
 EPS = 2.0**-52
 
 
-@dataclass
 class Exact:
-    """Values ``numerators / denominator``, with their float and wrapped forms."""
+    """A layer's values over one denominator, as floats and residues and, unless those determine them, in full."""
 
-    numerators: Array
-    floats: Array  # divided by the table's size
-    residues: Array
-    denominator: int = 1
+    def __init__(self, count: int, size: int) -> None:
+        self.size, self.denominator = size, 1
+        self.floats = np.zeros(count)  # divided by the table's size
+        self.residues = np.zeros(count, dtype=np.int64)
+        self.kept: Array = np.zeros(count, dtype=object)
+        self._short = False
 
-    @classmethod
-    def zeros(cls, count: int) -> Exact:
-        return cls(np.zeros(count, dtype=object), np.zeros(count), np.zeros(count, dtype=np.int64))
-
-    def put(self, places: Any, numerators: Array, size: int) -> None:
-        self.numerators[places] = numerators
-        self.floats[places] = ratio(numerators, self.denominator * size)
-        if self.denominator < 2**110:
+    def put(self, places: Any, numerators: Array | Short) -> None:
+        self._short = isinstance(numerators, Short)
+        if isinstance(numerators, Short):
+            self.floats[places] = numerators.floats / float(self.denominator * self.size)
+            self.residues[places] = numerators.residues
+            return
+        self.kept[places] = numerators
+        self.floats[places] = ratio(numerators, self.denominator * self.size)
+        if self.denominator < Short.LIMIT:
             self.residues[places] = wrapped(numerators)
 
+    def numerators(self, places: Array) -> Array:
+        if not self._short:
+            return self.kept.take(places)
+        return Short(self.floats.take(places) * float(self.denominator * self.size), self.residues.take(places)).long()
+
     def copy(self, targets: Array, sources: Array) -> None:
-        for array in (self.numerators, self.floats, self.residues):
+        for array in (self.floats, self.residues) if self._short else (self.kept, self.floats, self.residues):
             array[targets] = array[sources]
 
 
@@ -68,6 +75,7 @@ class Games:
         self._wrapped = wrapped(self._exact)
         self._float = ratio(self._exact, size)
         self._float[k:, :-1], self._float[:k, -1] = -np.eye(rows), -1
+        self._units = np.array([[1.0]] * rows + [[min(size, Short.LIMIT)]], dtype=float)  # of q and v in floats
         self._noise = (self.bases.slots + rows + 12) * (rows + 2) * EPS
         self.batch = max(16, min(8192, 2**18 // self._float.size))  # small enough for the cache and one thread
 
@@ -87,35 +95,40 @@ class Games:
         rounding = 4 * (self.rows + self.bases.slots + 12) * EPS * (scale + 2)
         return duals[-1], excess + rounding if excess < 0.5 else math.inf
 
-    def solve_exact(self, values: Exact, index: Array, shift: Array, basis: Array) -> None:
-        """Make `basis` exactly optimal for ``w = values[index] - shift``."""
+    def solve_exact(self, values: Exact, index: Array, shift: Array, basis: Array, rows: int | slice) -> Array | Short:
+        """Rows of (q, v) for ``w = values[index] - shift``, exactly, times ``det * values.denominator``."""
         bases, denominator = self.bases, values.denominator
         floats = values.floats.take(index) - (shift if self.size == 1 else ratio(shift, self.size))
         scale = 2 + float(np.abs(floats).max())
-        near = self._walk(basis, lambda games: self._price_floats(basis, floats, games, scale))[1]
-        if self._reach(denominator, scale) < 1:
-            return
-        near = near >= -bases.norm.take(basis) * (self._noise * scale)
-        one = np.int64((denominator + 2**63) % 2**64 - 2**63)
+        duals, residuals = self._walk(basis, lambda games: self._price_floats(basis, floats, games, scale))
+        noise, reach = bases.norm.take(basis) * (self._noise * scale), self._reach(denominator, scale)
+        if reach < 2**62:
+            det = bases.det.take(basis)
+            estimates = duals[rows] * (det.astype(float) * float(denominator))
+            estimates *= self._units[rows]
+            if reach < 1:
+                return Short(estimates, np.rint(estimates).astype(np.int64))
+            residues, exact = self._price_wrapped(basis, values, index, shift)
+            if not len(games := np.flatnonzero(((exact > 0) & (residuals >= -noise)).any(axis=0))):
+                return Short(estimates, residues[rows])
+        else:
+            games = self._improvable(values, index, shift, basis, residuals >= -noise)
 
-        def signs(games: Any) -> tuple[Array, Array, int]:
+        def signs(games: Array) -> tuple[Array, Array, int]:
             """Residuals with the exact signs, or 0 where they are surely not positive."""
-            b, at = basis[games], (slice(None), games)
+            b = basis[games]
             if self._reach(denominator, scale) >= 2**62:
-                w = values.numerators[index[at]] - shift[at].astype(object) * denominator
+                w = values.numerators(index[:, games]) - shift[:, games].astype(object) * denominator
                 exact = self._price(bases.duals, self._exact, b, w, denominator, bases.det[b])[1]
                 return b, (exact > 0) * (1.0 + (exact == exact.max(axis=0))), 0
-            w = values.residues.take(index[at]) - wrapped(shift[at]) * one
-            exact = self._price(bases.wrapped_duals, self._wrapped, b, w, one, wrapped(bases.det.take(b)))[1]
-            if isinstance(games, slice):
-                return b, 1.0 * exact * near, 0
+            exact = self._price_wrapped(b, values, index[:, games], shift[:, games])[1]
             _, residuals, noise = self._price_floats(basis, floats, games, scale)
             return b, np.where(np.abs(residuals) <= noise, exact, np.sign(residuals) * 2.0**63), 0
 
-        if self._reach(denominator, scale) < 2**62:
-            self._walk(basis, signs)
-        elif len(games := self._improvable(values, index, shift, basis, near)):
+        if len(games):
             self._walk(basis, signs, games)
+        at = bases.support.take(basis, axis=1) * len(basis) + np.arange(len(basis))
+        return self._affine(bases.duals[rows].take(basis, axis=-1), values, index.take(at), shift.take(at))
 
     def _improvable(self, values: Exact, index: Array, shift: Array, basis: Array, near: Array) -> Array:
         """The games in which a residual marked `near` is positive. That of a basic variable is 0."""
@@ -128,32 +141,21 @@ class Games:
         terms = ((self._wrapped if short else self._exact)[variable].T[:, None] * weights).sum(axis=0)
         terms = np.vstack([self.bases.det[b] * (variable < self.columns), terms])
         outcomes = np.vstack([np.minimum(variable, self.columns - 1), self.bases.support.take(b, axis=1)])
-        return np.unique(game[self._affine(terms[None], values, index[outcomes, game], shift[outcomes, game])[0] > 0])
+        return np.unique(game[self._affine(terms, values, index[outcomes, game], shift[outcomes, game]) > 0])
 
     def _reach(self, denominator: int, scale: float) -> float:
         """An exact residual is an integer. This bounds it wherever the float one is within its noise of 0."""
-        if denominator * self.size >= 2**110:
+        if denominator * self.size >= Short.LIMIT:
             return math.inf
         return 2.0 * denominator * self.size * self.bases.widest * self._noise * scale
 
-    def duals(self, values: Exact, index: Array, shift: Array, basis: Array, rows: slice) -> Array:
-        """Rows of (q, v), exactly, times ``det * values.denominator``."""
-        at = self.bases.support.take(basis, axis=1), np.arange(len(basis))
-        return self._affine(self.bases.duals[rows].take(basis, axis=2), values, index[at], shift[at])
-
     def _affine(self, weights: Array, values: Exact, index: Array, shift: Array) -> Array:
-        """``weights[i, :, game] @ (w[:, game], 1)`` times ``values.denominator``, in Python integers."""
-        largest = np.abs(weights).max()
-        if self.size >= 2**20 or largest >= 2**31:
+        """``weights[..., game] @ (w[:, game], 1)`` times ``values.denominator``, in Python integers."""
+        if self.size >= 2**20 or np.abs(weights).max() >= 2**31:
             weights = weights.astype(object)
-        constant = weights[:, -1] - (weights[:, :-1] * shift).sum(axis=1)
-        if weights.dtype != object and values.denominator * self.size < 2**60:
-            largest = float(largest) * (2 + float(np.abs(values.floats.take(index)).max()))
-            if values.denominator * self.size * weights.shape[1] * largest < 2**62:
-                later = (weights[:, :-1] * values.residues.take(index)).sum(axis=1)
-                return (later + constant * values.denominator).astype(object)
-        later = (weights[:, :-1] * values.numerators.take(index)).sum(axis=1)
-        return later + constant.astype(object) * values.denominator
+        linear = weights[..., :-1, :]
+        constant = weights[..., -1, :] - (linear * shift).sum(axis=-2)
+        return (linear * values.numerators(index)).sum(axis=-2) + constant.astype(object) * values.denominator
 
     def _price(self, duals: Array, matrix: Array, basis: Array, w: Array, one: Any, det: Any) -> tuple[Array, Array]:
         known = np.empty((self.bases.slots + 1, len(basis)), dtype=w.dtype)
@@ -169,6 +171,11 @@ class Games:
         basis, w = basis[games], w if isinstance(games, slice) else w.take(games, axis=1)
         noise = self.bases.norm.take(basis) * (self._noise * scale)
         return *self._price(self.bases.float_duals, self._float, basis, w, 1.0, None), noise
+
+    def _price_wrapped(self, basis: Array, values: Exact, index: Array, shift: Array) -> tuple[Array, Array]:
+        one = np.int64((values.denominator + 2**63) % 2**64 - 2**63)
+        w = values.residues.take(index) - wrapped(shift) * one
+        return self._price(self.bases.wrapped_duals, self._wrapped, basis, w, one, wrapped(self.bases.det.take(basis)))
 
     def _walk(self, basis: Array, price: Price, games: Any = slice(None)) -> tuple[Array, Array]:
         """Pivot `games` until no residual is above its noise. Gives their last duals and residuals.

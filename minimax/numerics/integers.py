@@ -24,6 +24,25 @@ def wrapped(values: Array) -> Array:
     return (values & (2**64 - 1)).astype(np.uint64).view(np.int64) if values.dtype == object else values
 
 
+class Short:
+    """Integers below 2^110, without the cost of Python's: a float within 2^62 of each and its residue determine it.
+
+    >>> Short(np.array([-1.0000001e24]), wrapped(integers([7 - 10**24]))).long().tolist() == [7 - 10**24]
+    True
+    """
+
+    LIMIT = 2**110
+
+    def __init__(self, estimates: Array, residues: Array) -> None:
+        low = residues.astype(float)
+        self._high = np.rint((estimates - low) * 2.0**-64)
+        self.floats, self.residues = self._high * 2.0**64 + low, residues  # within two roundings
+
+    def long(self) -> Array:
+        low = self.residues.astype(object)
+        return (self._high.astype(np.int64).astype(object) << 64) + low if self._high.any() else low
+
+
 def ratio(numerators: Array, denominators: Any) -> Array:
     """Quotients of integers as floats, each within three roundings. Those beyond 2^300 are cut to that."""
     if isinstance(denominators, int) and denominators < 2**500:

@@ -1,5 +1,6 @@
 import itertools
 import math
+import random
 from fractions import Fraction as F
 
 import pytest
@@ -70,6 +71,15 @@ def test_tied_and_symmetric_tables(game, n):
 def test_ties_are_settled_at_every_length_of_number(n):
     two = [F(m * math.comb(m - 1, m // 2), 2**m) for m in (n, n + 1)]
     assert mm.seq_value(experts(3), n).total.exact == F(2, 3) * sum(two)
+
+
+@pytest.mark.parametrize("digits", [0, 8, 15, 17, 24, 30, 40])
+@pytest.mark.parametrize("seed", range(4))
+def test_near_ties_and_numbers_that_outgrow_two_words(digits, seed):
+    draw = random.Random(seed)
+    table = [[draw.randint(0, 2) + F(draw.randint(0, 1), 10**digits) for _ in range(4)] for _ in range(3)]
+    game, n = mm.Problem(table), 4 if digits else 16
+    assert mm.seq_value(game, n).total.exact == reference(game, n)
 
 
 def test_four_experts_equal_the_recursion_on_sorted_gaps():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 from minimax.numerics.batched import Exact, Games
 from minimax.numerics.budget import Budget
 from minimax.numerics.induction import backward
-from minimax.numerics.integers import integers, ratio
+from minimax.numerics.integers import Short, integers, ratio
 from minimax.solvers.online.states import FORBIDDEN, START, Game, Layers
 
 Array = NDArray[Any]
@@ -47,10 +48,18 @@ class Solved:
     """One context's games at some states of a round, as a strategy needs them."""
 
     context: Context
-    values: Array  # times `denominators`
+    exact: Array | Short  # the values, times `denominators`
     denominators: Array
     choice: Array  # the optimal basis, or the pure action
     learner: Array | None  # q, times `denominators`
+
+    @functools.cached_property
+    def values(self) -> Array:
+        return _long(self.exact)
+
+
+def _long(numbers: Array | Short) -> Array:
+    return numbers.long() if isinstance(numbers, Short) else numbers
 
 
 Keep = Callable[[int, list[list[Solved]], Array, int], None]
@@ -106,30 +115,34 @@ class Pass:
                 values.copy(*stand_in)
             if self._forbidden:
                 lowest = np.array([self._forbidden * self.size * values.denominator], dtype=object)
-                values.put([FORBIDDEN], lowest, self.size)
+                values.put([FORBIDDEN], lowest)
             parts: dict[int, list[Solved]] = {}
             for context, _, index, shift, basis in self._batches(t):
                 parts.setdefault(id(context), []).append(play(context, values, index, shift, basis, keep is not None))
             best, denominator = self._best(list(parts.values()), values.denominator, bits)
-            self.budget.require(len(best), "long fractions", denominator.bit_length() / 2, _EXACT_ADVICE)
+            self.budget.require(
+                len(self.layers.layers[t]), "long fractions", denominator.bit_length() / 2, _EXACT_ADVICE
+            )
             if keep:
-                keep(t, list(parts.values()), best, denominator)
+                keep(t, list(parts.values()), _long(best), denominator)
             if t + 1 < self.layers.n and denominator >= 2**256:
-                values.numerators[self.layers.layers[t + 1]] = 0
+                values.kept[self.layers.layers[t + 1]] = 0
             values.denominator = denominator
-            values.put(self.layers.layers[t], best, self.size)
+            values.put(self.layers.layers[t], best)
             if (horizon := self.layers.n - t) in self.horizons:
-                found[horizon] = Fraction(values.numerators[START], denominator)
+                found[horizon] = Fraction(values.numerators(np.array([START]))[0], denominator)
             return values
 
         advice = _EXACT_ADVICE if bits is None else "Use a smaller n or a larger tol"
-        backward(self.layers.n, Exact.zeros(len(self.layers)), step, self.budget, advice)
+        backward(self.layers.n, Exact(len(self.layers), self.size), step, self.budget, advice)
         return found
 
-    def _best(self, parts: list[list[Solved]], denominator: int, bits: int | None) -> tuple[Array, int]:
+    def _best(self, parts: list[list[Solved]], denominator: int, bits: int | None) -> tuple[Array | Short, int]:
         """The largest value over the contexts, with a common denominator."""
         if bits is None:
             common = math.lcm(*set().union(*(part.denominators.tolist() for batches in parts for part in batches)))
+            if len(parts) == 1 and (short := self._short(parts[0], common, denominator)):
+                return short, common * denominator
         sign = -1 if self.layers.for_learner else 1
 
         def scaled(part: Solved) -> Array:
@@ -146,16 +159,28 @@ class Pass:
         factor = math.gcd(common * denominator, *best.tolist())
         return best // factor if factor > 1 else best, common * denominator // factor
 
+    def _short(self, batches: list[Solved], common: int, denominator: int) -> Short | None:
+        """The values over ``common * denominator``, if they stay short. A total is at most 2 n times the size."""
+        exact = [part.exact for part in batches if isinstance(part.exact, Short)]
+        largest = common * denominator * self.size * 2 * self.layers.n
+        if self._forbidden or len(exact) < len(batches) or common >= 2**62 or largest >= Short.LIMIT:
+            return None
+        factors = common // np.concatenate([part.denominators for part in batches]).astype(np.int64)
+        floats, residues = (np.concatenate(arrays) for arrays in zip(*((x.floats, x.residues) for x in exact)))
+        return Short(floats * factors, residues * factors)
+
     def _mixed(self, context: Context, values: Exact, index: Array, shift: Array, basis: Array, keep: bool) -> Solved:
-        games = context.games
-        games.solve_exact(values, index, shift, basis)
-        duals = games.duals(values, index, shift, basis, slice(None) if keep else slice(-1, None))
-        return Solved(context, duals[-1], games.bases.det[basis], basis, duals[:-1] if keep else None)
+        duals = context.games.solve_exact(values, index, shift, basis, slice(None) if keep else -1)
+        det = context.games.bases.det[basis]
+        if not keep:
+            return Solved(context, duals, det, basis, None)
+        duals = _long(duals)
+        return Solved(context, duals[-1], det, basis, duals[:-1])
 
     def _pure(self, context: Context, values: Exact, index: Array, shift: Array, basis: Array, keep: bool) -> Solved:
         table = self.layers.game.table
         loss = integers([[table.loss[a][z] for z in context.outcomes] for a in context.actions], 8 * self.layers.n)
-        w = (values.numerators if self.size * self.layers.n >= 2**58 else values.residues).take(index) - shift
+        w = (values.numerators(index) if self.size * self.layers.n >= 2**58 else values.residues.take(index)) - shift
         worst = np.array([(w + row[:, None]).max(axis=0) for row in loss])
         return Solved(context, worst.min(axis=0).astype(object), np.ones_like(basis), worst.argmin(axis=0), None)
 
