@@ -1,7 +1,7 @@
 """Times each job beside its baseline, each in a fresh process, and prints Markdown tables.
 
 Times are CPU seconds on one core, except in the section "cores", which is wall time. A quick call is repeated for
-two seconds and its median is taken. A baseline's answer must agree with ours, or the run fails.
+five seconds and its median is taken. A baseline of the same job must agree with our answer, or the run fails.
 """
 
 import argparse
@@ -21,7 +21,7 @@ from benchmarks.jobs import SECTIONS
 
 def timed(function, clock):
     times = []
-    while sum(times) < 2 and len(times) < 50:
+    while sum(times) < 5 and len(times) < 500:
         start = clock()
         result = function()
         times.append(clock() - start)
