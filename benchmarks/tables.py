@@ -51,7 +51,7 @@ EXPERTS = {
     5: (20, 50, 100, 200, 500),
     6: (20, 50, 100, 200),
     7: (20, 30),
-    8: (15,),
+    8: (),
 }
 SERIES = [
     *(Series("Experts", str(k), f"experts:{k}", (1, 2, 3, 5, 10), far) for k, far in EXPERTS.items()),
