@@ -131,11 +131,11 @@ class _Reader:
         if isinstance(node, cp.Constant | cp.Parameter):
             values = node.value.toarray() if sparse.issparse(node.value) else node.value
             return _each(lambda x: self.zero + rational(x, f"a constant in {where}"), np.asarray(values))
-        name = type(node).__name__.removesuffix("Approx").replace("power", "Power")
+        name = type(node).__name__.removesuffix("Approx").removesuffix("Atom").replace("power", "Power")
         if name in ("Power", "Pnorm"):
             name += f" {float(getattr(node.p, 'value', node.p)):g}"
         if name not in _ELEMENTWISE and name not in _ALONG_AXIS and not isinstance(node, AffAtom):
-            raise InputError(f"{where} uses the atom {name}, which we cannot bound. The atoms are {SUPPORTED}.")
+            raise _unsupported(name, where)
         parts = [self.read(argument, where) for argument in node.args]
         return np.array(self._atom(node, name, parts, where), dtype=object).reshape(node.shape)
 
@@ -169,6 +169,10 @@ class _Reader:
                 for j in np.flatnonzero(image):
                     result[j] += part[place] * Fraction(image[j])
         return result
+
+
+def _unsupported(name: str, where: str) -> InputError:
+    return InputError(f"{where} uses the atom {name.lower()}, which we cannot bound. The atoms are {SUPPORTED}.")
 
 
 def _each(function: Callable[..., Any], *arrays: Array) -> Array:
