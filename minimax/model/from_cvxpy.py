@@ -156,6 +156,8 @@ class _Reader:
             return parts[0] * parts[1] if scalar else parts[0] @ parts[1]
         if name in ("kron", "conv", "convolve", "einsum"):
             raise InputError(f"{where} uses the atom {name}. Write it as a product with a constant matrix.")
+        if not node.is_atom_affine():  # cumprod is an AffAtom too.
+            raise _unsupported(name, where)
         return self._rearranged(node, parts)
 
     def _rearranged(self, node: Any, parts: list[Array]) -> Array:

@@ -146,7 +146,8 @@ def test_each_atom_evaluates_as_in_cvxpy_and_lies_above_its_tangents(expression)
     ("losses", "constraints", "cause"),
     [
         ([cp.huber(x)], [x >= 0, x <= 1], "atom huber"),
-        ([cp.power(x, 4)], [x >= 0, x <= 1], "atom Power 4"),
+        ([cp.power(x, 4)], [x >= 0, x <= 1], "atom power 4"),
+        ([cp.cumprod(cp.hstack([x, x]))[1]], [x >= 0, x <= 1], "atom cumprod"),
         ([-cp.square(x)], [x >= 0, x <= 1], "not convex"),
         ([x * x], [x >= 0, x <= 1], "not convex"),
         ([x], [cp.square(x) >= 1], "not convex"),
