@@ -18,9 +18,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import minimax as mm
-from minimax.io.records import COLUMNS, Record
-from minimax.io.results import csv_lines
-from minimax.io.writing import write_text
+from minimax.base.writing import write_text
+from minimax.export.records import COLUMNS, Record
+from minimax.export.results import csv_lines
 from minimax.problems.names import by_name
 from minimax.routes import QUESTIONS
 

@@ -9,7 +9,7 @@ For further reading: F. Orabona, A Modern Introduction to Online Learning, arXiv
 
 from __future__ import annotations
 
-from minimax.core.numbers import Number
+from minimax.base.numbers import Number
 from minimax.core.regrets.notion import Notion
 from minimax.core.regrets.reader import built_in
 from minimax.core.regrets.user import Regret

@@ -13,28 +13,20 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Literal
 
+from minimax.base.errors import InputError
 from minimax.core.convex import ConvexProblem
 from minimax.core.decisions.finite import DecisionProblem
 from minimax.core.decisions.rates import RateProblem
-from minimax.core.errors import InputError
 from minimax.core.estimation import EstimationProblem
 from minimax.core.families import family_of
 from minimax.core.problem import Problem
 from minimax.core.proof import Proof
 from minimax.core.question import Question
-from minimax.core.questions import (
-    GeometricQuestion,
-    IidQuestion,
-    MatrixQuestion,
-    PacQuestion,
-    RiskQuestion,
-    SeqQuestion,
-    WorstRegretQuestion,
-    WorstRiskQuestion,
-    WorstRuleQuestion,
-)
-from minimax.core.questions.forced import ForcedQuestion
 from minimax.core.supervised import SupervisedProblem
+from minimax.decision.questions import MatrixQuestion, RiskQuestion, WorstRuleQuestion
+from minimax.evaluation.questions import ForcedQuestion, WorstRegretQuestion, WorstRiskQuestion
+from minimax.online.questions import GeometricQuestion, SeqQuestion
+from minimax.statistical.questions import IidQuestion, PacQuestion
 
 _imported = functools.cache(importlib.import_module)
 
@@ -55,7 +47,7 @@ class Route:
         return holds and question.added_options.issubset(self.options)
 
     def module(self, name: Literal["proof", "solve", "play", "check"]) -> ModuleType:
-        return _imported(f"minimax.games.{self.game}.{name}")
+        return _imported(f"minimax.{self.game}.{name}")
 
     def proofs(self) -> list[type[Proof]]:
         """The kinds of proof that the game's ``proof`` module defines and names."""
@@ -150,42 +142,44 @@ def no_constant_risk(question: Question) -> bool:
 
 
 ROUTES = (
-    Route(MatrixQuestion, "matrix", options=("regret", "randomized")),
-    Route(SeqQuestion, "fresh_points", (any_sequence, points_to_spare)),
-    Route(SeqQuestion, "full_information", (finite, any_sequence, outcomes_seen)),
-    Route(SeqQuestion, "regret", (other_regret, outcomes_seen), options=("regret",)),
+    Route(MatrixQuestion, "decision.matrix", options=("regret", "randomized")),
+    Route(SeqQuestion, "online.all_labellings", (any_sequence, points_to_spare)),
+    Route(SeqQuestion, "online.full_information", (finite, any_sequence, outcomes_seen)),
+    Route(SeqQuestion, "online.other_regrets", (other_regret, outcomes_seen), options=("regret",)),
     Route(
         SeqQuestion,
-        "regret_oblivious",
+        "online.other_regrets_oblivious",
         (other_regret, outcomes_seen, oblivious, randomized),
         ("regret",),
     ),
-    Route(SeqQuestion, "hidden_state", (any_sequence, signals), options=("regret",)),
-    Route(SeqQuestion, "partial_feedback", (any_sequence, signals), options=("regret",)),
-    Route(SeqQuestion, "stochastic", (finite, iid_data)),
-    Route(SeqQuestion, "closed_forms", (closed_form, any_sequence)),
-    Route(SeqQuestion, "convex", (convex, no_closed_form, any_sequence)),
-    Route(SeqQuestion, "convex_iid", (convex, iid_data)),
-    Route(GeometricQuestion, "geometric", options=("regret",)),
-    Route(IidQuestion, "majority_vote", (randomized, points_to_spare)),
-    Route(IidQuestion, "iid", (finite, randomized)),
-    Route(IidQuestion, "iid_deterministic", (finite, deterministic)),
-    Route(IidQuestion, "convex_iid", (convex,)),
-    Route(PacQuestion, "pac", options=("realizable",)),
-    Route(RiskQuestion, "estimation_dirichlet", (constant_risk,)),
-    Route(RiskQuestion, "estimation", (problem_is(EstimationProblem), no_constant_risk)),
-    Route(WorstRuleQuestion, "estimation", (problem_is(EstimationProblem),)),
-    Route(RiskQuestion, "decision_plain", (problem_is(Problem),)),
-    Route(RiskQuestion, "decision_finite", (problem_is(DecisionProblem),)),
-    Route(RiskQuestion, "decision_rates", (problem_is(RateProblem),)),
-    Route(WorstRuleQuestion, "decision_finite", (problem_is(DecisionProblem),)),
-    Route(WorstRuleQuestion, "decision_rates", (problem_is(RateProblem),)),
-    Route(WorstRegretQuestion, "scored_states", (finite, by_states), options=("regret",)),
-    Route(WorstRegretQuestion, "scored", (finite, by_histories)),
-    Route(ForcedQuestion, "forced"),
-    Route(WorstRegretQuestion, "convex_scored", (convex,)),
-    Route(WorstRiskQuestion, "scored", (finite,)),
-    Route(WorstRiskQuestion, "convex_scored", (convex,)),
+    Route(
+        SeqQuestion, "online.partial_feedback_long", (any_sequence, signals), options=("regret",)
+    ),
+    Route(SeqQuestion, "online.partial_feedback", (any_sequence, signals), options=("regret",)),
+    Route(SeqQuestion, "online.stochastic", (finite, iid_data)),
+    Route(SeqQuestion, "convex.closed_forms", (closed_form, any_sequence)),
+    Route(SeqQuestion, "convex.sequential", (convex, no_closed_form, any_sequence)),
+    Route(SeqQuestion, "convex.iid", (convex, iid_data)),
+    Route(GeometricQuestion, "online.geometric", options=("regret",)),
+    Route(IidQuestion, "statistical.no_free_lunch", (randomized, points_to_spare)),
+    Route(IidQuestion, "statistical.iid", (finite, randomized)),
+    Route(IidQuestion, "statistical.deterministic", (finite, deterministic)),
+    Route(IidQuestion, "convex.iid", (convex,)),
+    Route(PacQuestion, "statistical.pac", options=("realizable",)),
+    Route(RiskQuestion, "decision.dirichlet", (constant_risk,)),
+    Route(RiskQuestion, "decision.estimation", (problem_is(EstimationProblem), no_constant_risk)),
+    Route(WorstRuleQuestion, "decision.estimation", (problem_is(EstimationProblem),)),
+    Route(RiskQuestion, "decision.plain", (problem_is(Problem),)),
+    Route(RiskQuestion, "decision.finite", (problem_is(DecisionProblem),)),
+    Route(RiskQuestion, "decision.rates", (problem_is(RateProblem),)),
+    Route(WorstRuleQuestion, "decision.finite", (problem_is(DecisionProblem),)),
+    Route(WorstRuleQuestion, "decision.rates", (problem_is(RateProblem),)),
+    Route(WorstRegretQuestion, "evaluation.worst_regret", (finite, by_states), options=("regret",)),
+    Route(WorstRegretQuestion, "evaluation.worst_risk", (finite, by_histories)),
+    Route(ForcedQuestion, "evaluation.forced_regret"),
+    Route(WorstRegretQuestion, "evaluation.convex", (convex,)),
+    Route(WorstRiskQuestion, "evaluation.worst_risk", (finite,)),
+    Route(WorstRiskQuestion, "evaluation.convex", (convex,)),
 )
 
 QUESTIONS = {route.question.kind: route.question for route in ROUTES}

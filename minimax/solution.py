@@ -10,16 +10,16 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from minimax import reading
+from minimax.base.budget import Budget, Limits
+from minimax.base.errors import InputError, LimitError, show
+from minimax.base.numbers import Distribution
+from minimax.certificates import files as certificates
 from minimax.core import display
-from minimax.core.budget import Budget, Limits
-from minimax.core.errors import InputError, LimitError, show
 from minimax.core.interval import Interval
-from minimax.core.numbers import Distribution
 from minimax.core.proof import History, Prior, Proof, Proved, Strategies
 from minimax.core.question import AnyProblem, Options, Question
 from minimax.core.table import is_split
-from minimax.io import certificates
+from minimax.export import strategy_rows as reading
 from minimax.routes import QUESTIONS, route_of
 
 _GLANCE = Limits(seconds=1, memory=2e8)  # what a notebook may spend on showing the strategies

@@ -17,19 +17,19 @@ from fractions import Fraction
 from typing import Any
 
 from minimax.api import dispatch
-from minimax.core.budget import MEMORY_LIMIT, TIME_LIMIT, Limits
+from minimax.base.budget import MEMORY_LIMIT, TIME_LIMIT, Limits
+from minimax.base.errors import InputError, LimitError, Message, show
+from minimax.base.numbers import Number
+from minimax.base.writing import FilePath, checked_path
+from minimax.certificates.codec import encode
+from minimax.certificates.schema import options_data, problem_data
 from minimax.core.decisions.base import StatisticalProblem
 from minimax.core.decisions.counts import Horizon, in_order
-from minimax.core.errors import InputError, LimitError, Message, show
 from minimax.core.interval import Interval
-from minimax.core.numbers import Number
 from minimax.core.question import AnyProblem, Question, horizon, tolerance
-from minimax.core.questions import ScoringQuestion
-from minimax.io.codec import encode
-from minimax.io.journal import KEY_LENGTH, Journal, Place
-from minimax.io.records import Record, Row, Scale, require_scale
-from minimax.io.schema import options_data, problem_data
-from minimax.io.writing import FilePath, checked_path
+from minimax.evaluation.questions import ScoringQuestion
+from minimax.export.journal import KEY_LENGTH, Journal, Place
+from minimax.export.records import Record, Row, Scale, require_scale
 from minimax.learners.contest import Contest, Entrants
 from minimax.problems.names import by_name
 from minimax.routes import QUESTIONS

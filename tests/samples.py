@@ -51,9 +51,10 @@ SAMPLES = {
     ),
 }
 
-# A game's folder may hold further samples of its own.
-for path in sorted(Path(__file__).parent.glob("games/*/samples.py")):
-    SAMPLES |= importlib.import_module(f"tests.games.{path.parent.name}.samples").SAMPLES
+# A method's folder may hold further samples of its own.
+for path in sorted(Path(__file__).parent.glob("*/*/samples.py")):
+    subject, method = path.parts[-3:-1]
+    SAMPLES |= importlib.import_module(f"tests.{subject}.{method}.samples").SAMPLES
 
 
 def saved(name):

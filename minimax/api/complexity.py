@@ -7,18 +7,19 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from minimax.api import dispatch
+from minimax.base.budget import MEMORY_LIMIT, TIME_LIMIT, Budget, Limits
+from minimax.base.errors import InputError, Keyword, LimitError, Message, show
+from minimax.base.frames import AnyTable
+from minimax.base.numbers import Number, rational
+from minimax.base.text import to_text
 from minimax.core import display
-from minimax.core.budget import MEMORY_LIMIT, TIME_LIMIT, Budget, Limits
 from minimax.core.decisions.base import StatisticalProblem
-from minimax.core.errors import InputError, Keyword, LimitError, Message, show
-from minimax.core.frames import AnyTable
-from minimax.core.numbers import Number, rational
 from minimax.core.proof import Proved
 from minimax.core.question import AnyProblem, Question, horizon
-from minimax.core.questions import IidQuestion, PacQuestion, UserLearner, WorstRiskQuestion
-from minimax.core.questions.risk import RiskQuestion, WorstRuleQuestion, refuse_restrictions
-from minimax.core.text import to_text
+from minimax.decision.questions import RiskQuestion, WorstRuleQuestion, refuse_restrictions
+from minimax.evaluation.questions import UserLearner, WorstRiskQuestion
 from minimax.solution import solution_of
+from minimax.statistical.questions import IidQuestion, PacQuestion
 
 _FINEST = Fraction(1, 10**30)  # the width that is tried when the default leaves a comparison open
 
@@ -135,7 +136,7 @@ def _statistical_question(problem: StatisticalProblem, learner: UserLearner | No
 
 
 def _require_reachable(problem: StatisticalProblem, threshold: Fraction, budget: Budget) -> None:
-    from minimax.games.decision_rules.floor import floor  # it loads the solvers
+    from minimax.decision.rules.floor import floor
 
     least = floor(problem, budget)
     if least > threshold:

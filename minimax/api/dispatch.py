@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
+from minimax.base.budget import Budget, Limits
+from minimax.base.errors import Keyword, LimitError, Message
+from minimax.base.numbers import Number
 from minimax.core import display
-from minimax.core.budget import Budget, Limits
-from minimax.core.errors import Keyword, LimitError, Message
-from minimax.core.numbers import Number
 from minimax.core.proof import Proved
 from minimax.core.question import Question, tolerance
 from minimax.routes import routes_for

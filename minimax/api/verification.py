@@ -10,11 +10,11 @@ from __future__ import annotations
 import os
 from fractions import Fraction
 
+from minimax.base.budget import Budget, Limits
+from minimax.base.errors import CertificateError, InputError
+from minimax.certificates import files as certificates
 from minimax.checking.basics import require
 from minimax.core import display
-from minimax.core.budget import Budget, Limits
-from minimax.core.errors import CertificateError, InputError
-from minimax.io import certificates
 from minimax.routes import route_of
 from minimax.solution import Solution, solution_of
 

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import TypeVar
 
+from minimax.base.errors import CertificateError, show
 from minimax.checking.game import Game
-from minimax.core.errors import CertificateError, show
 
 Bounds = tuple[Fraction, Fraction]  # what a check returns: the lower and the upper bound
 Item = TypeVar("Item")

@@ -23,9 +23,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from minimax.base.budget import Budget
+from minimax.base.numbers import Distribution, Histogram, orderings
 from minimax.checking.basics import require, whole_numbers
-from minimax.core.budget import Budget
-from minimax.core.numbers import Distribution, Histogram, orderings
 from minimax.core.proof import Cells
 
 Array = NDArray[Any]

@@ -21,10 +21,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
-from minimax.core.budget import Budget
+from minimax.base.budget import Budget
+from minimax.base.limits import check_cells
+from minimax.base.numbers import Indices, Rows
 from minimax.core.labels import Label
-from minimax.core.limits import check_cells
-from minimax.core.numbers import Indices, Rows
 from minimax.core.problem import Problem
 from minimax.core.question import Question
 from minimax.core.supervised import SupervisedProblem

@@ -6,10 +6,10 @@ from collections.abc import Hashable
 
 import numpy as np
 
+from minimax.base.arrays import Array, Integers
+from minimax.base.budget import Budget
 from minimax.checking.basics import require
 from minimax.checking.regrets import Rules
-from minimax.core.arrays import Array, Integers
-from minimax.core.budget import Budget
 from minimax.core.regrets.notion import FORBIDDEN, UNLISTED
 
 _MOVE_BYTES = 50  # an increase, and a share of the state that it belongs to

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from minimax.base.budget import Budget
+from minimax.base.errors import show
+from minimax.base.numbers import Indices, Rows
 from minimax.checking.basics import moved, require
 from minimax.checking.game import Game
-from minimax.core.budget import Budget
-from minimax.core.errors import show
-from minimax.core.numbers import Indices, Rows
 from minimax.core.reduction import Reduction, Symmetry
 
 

@@ -13,9 +13,9 @@ from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
+from minimax.base.budget import Budget
+from minimax.base.limits import check_cells
 from minimax.checking.basics import require
-from minimax.core.budget import Budget
-from minimax.core.limits import check_cells
 from minimax.core.problem import Problem
 from minimax.core.question import AnyProblem
 from minimax.core.regrets.notion import FORBIDDEN, UNLISTED, Notion, Transitions

@@ -6,8 +6,8 @@ import argparse
 import re
 from collections.abc import Mapping
 
+from minimax.base.errors import InputError, LimitError, show
 from minimax.core.decisions.counts import Horizon
-from minimax.core.errors import InputError, LimitError, show
 from minimax.core.question import horizon
 
 _MOST_HORIZONS = 100_000  # a longer list is a slip of the hand, and would fill memory

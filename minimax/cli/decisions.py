@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from minimax.base.errors import InputError, show
 from minimax.cli import inputs
 from minimax.core.decisions.base import StatisticalProblem
 from minimax.core.decisions.finite import DecisionProblem
-from minimax.core.errors import InputError, show
 from minimax.core.problem import Problem, as_given
 from minimax.core.question import AnyProblem
-from minimax.io.tables.likelihood import read_likelihood
+from minimax.tables.likelihood import read_likelihood
 
 
 def add_likelihood(parser: ArgumentParser, with_regret: bool = True) -> None:

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import minimax as mm
+from minimax.base.errors import InputError, MinimaxError
+from minimax.base.extras import optional
+from minimax.base.writing import replacing, writable_target
 from minimax.cli.messages import run_all
 from minimax.core.decisions.counts import Horizon, in_order
-from minimax.core.errors import InputError, MinimaxError
-from minimax.core.extras import optional
-from minimax.io.records import SCALES, Record
-from minimax.io.results import read_digits
-from minimax.io.tables.read import file_of
-from minimax.io.writing import replacing, writable_target
+from minimax.export.records import SCALES, Record
+from minimax.export.results import read_digits
+from minimax.tables.read import file_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -9,10 +9,10 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from typing import Any, TypedDict
 
+from minimax.base.budget import MEMORY_LIMIT, TIME_LIMIT, Limits
 from minimax.cli import amounts
-from minimax.core.budget import MEMORY_LIMIT, TIME_LIMIT, Limits
+from minimax.core.arguments import ADVERSARIES
 from minimax.core.question import Question
-from minimax.core.questions import ADVERSARIES
 from minimax.core.regrets.reader import SPELLINGS
 
 

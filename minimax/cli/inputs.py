@@ -8,14 +8,14 @@ import re
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+from minimax.base.errors import InputError, show
 from minimax.cli.flags import Joined
-from minimax.core.errors import InputError, show
 from minimax.core.problem import Problem
 from minimax.core.question import AnyProblem
 from minimax.core.supervised import SupervisedProblem
-from minimax.io.tables import read as tables
-from minimax.io.tables.layout import LAYOUTS
 from minimax.problems import names
+from minimax.tables import read as tables
+from minimax.tables.layout import LAYOUTS
 
 _FOR_FILES_ONLY = ("gains", "sheet", "rows", "columns")
 

@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from minimax.core.errors import CertificateError, Keyword, LimitError, Message, MinimaxError
+from minimax.base.errors import CertificateError, Keyword, LimitError, Message, MinimaxError
 
 log = logging.getLogger("minimax")
 

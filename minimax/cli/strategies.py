@@ -7,15 +7,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from minimax.base.budget import Limits
+from minimax.base.text import to_text
 from minimax.cli.printing import print_table
-from minimax.core.budget import Limits
 from minimax.core.columns import column_names
 from minimax.core.decisions.base import StatisticalProblem
 from minimax.core.display import short
 from minimax.core.labels import Label, label_text
 from minimax.core.proof import Prior
-from minimax.core.text import to_text
-from minimax.reading import Row
+from minimax.export.strategy_rows import Row
 from minimax.solution import Solution
 
 

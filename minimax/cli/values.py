@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import minimax as mm
+from minimax.base.errors import LimitError
 from minimax.cli import amounts, files, flags, printing
 from minimax.cli.messages import Status, run_all
 from minimax.cli.strategies import Listing
 from minimax.core.decisions.counts import Horizon
-from minimax.core.errors import LimitError
 from minimax.core.interval import Interval
-from minimax.io.records import SCALES, Record, bounds_text
+from minimax.export.records import SCALES, Record, bounds_text
 from minimax.solution import Solution
 
 Solver = Callable[[Any], Solution]  # from n, which its call validates, to the value at n

@@ -18,8 +18,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from minimax.core.budget import Budget
-from minimax.core.errors import LimitError
+from minimax.base.budget import Budget
+from minimax.base.errors import LimitError
 from minimax.core.expressions import Expression, Term
 
 Floats = NDArray[np.float64]

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from minimax.base.budget import Budget
+from minimax.base.limits import check_cells
+from minimax.base.numbers import Number, whole
 from minimax.core import display
-from minimax.core.budget import Budget
 from minimax.core.expressions import ConvexProgram, log_loss
 from minimax.core.families import family_of
 from minimax.core.labels import Label, distinct_labels
-from minimax.core.limits import check_cells
-from minimax.core.numbers import Number, whole
 
 if TYPE_CHECKING:
     import cvxpy as cp

@@ -10,12 +10,12 @@ from typing import Self
 
 import numpy as np
 
+from minimax.base.errors import InputError, LimitError, show
+from minimax.base.numbers import Distribution, is_float, listed, rational, whole
 from minimax.core.decisions.base import Box, ContinuousProblem, Floats, Range
 from minimax.core.decisions.counts import Counts
 from minimax.core.decisions.rates import read_range
-from minimax.core.errors import InputError, LimitError, show
 from minimax.core.labels import Label
-from minimax.core.numbers import Distribution, is_float, listed, rational, whole
 from minimax.core.proof import Play
 
 _POWERS = {"absolute": 1, "square": 2}  # the loss is |estimate - chance| to this power

@@ -14,8 +14,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from minimax.core.errors import InputError
-from minimax.core.limits import NESTING
+from minimax.base.errors import InputError
+from minimax.base.limits import NESTING
 
 # Each atom with its number of arguments, where None is any number.
 ATOMS = {"square": 1, "exp": 1, "logistic": 1, "log": 1, "max": None, "norm": None}

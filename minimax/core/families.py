@@ -5,7 +5,7 @@ the i-th unit vector. Either those are all, and the coordinates sum to 1, or the
 as for the interval [0, 1]. A point is a mixture p of the corners, so an affine function is known
 by its values at them. Comparing those values sees through the spelling.
 
-The checks do not trust this module. They have `games.closed_forms.check_family`.
+The checks do not trust this module. They have `convex.closed_forms.check_family`.
 """
 
 from __future__ import annotations
@@ -18,8 +18,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple, TypeVar
 
+from minimax.base.numbers import Indices
 from minimax.core.expressions import ZERO, ConvexProgram, Expression, Term
-from minimax.core.numbers import Indices
 
 Item = TypeVar("Item")
 

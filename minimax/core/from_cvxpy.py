@@ -17,10 +17,10 @@ from cvxpy.atoms.affine.affine_atom import AffAtom
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from minimax.core.errors import InputError, show
+from minimax.base.errors import InputError, show
+from minimax.base.limits import check_cells
+from minimax.base.numbers import listed, rational
 from minimax.core.expressions import ConvexProgram, Expression, affine, apply, coordinates, total
-from minimax.core.limits import check_cells
-from minimax.core.numbers import listed, rational
 
 Entries = NDArray[np.object_]  # of expressions, or of fractions
 

@@ -7,8 +7,8 @@ import re
 import warnings
 from collections.abc import Iterable
 
-from minimax.core.errors import Keyword, Message, show
-from minimax.core.numbers import flag
+from minimax.base.errors import Keyword, Message, show
+from minimax.base.numbers import flag
 
 # A word may touch digits and underscores, as in profit_2024, but not letters, as in "against".
 _WORD_FOR_GAINS = re.compile(

@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
+from minimax.base.errors import InputError, show
+from minimax.base.frames import is_labelled
+from minimax.base.numbers import Indices, distribution, listed, rational
 from minimax.core.convex import ConvexProblem
-from minimax.core.errors import InputError, show
-from minimax.core.frames import is_labelled
 from minimax.core.labels import Label, Positions, aligned, by_label
-from minimax.core.numbers import Indices, distribution, listed, rational
 from minimax.core.problem import Problem
 from minimax.core.proof import Play
 from minimax.core.question import AnyProblem, Question

@@ -11,9 +11,9 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias
 
+from minimax.base.errors import InputError, LimitError, show
+from minimax.base.numbers import rational
 from minimax.core import display
-from minimax.core.errors import InputError, LimitError, show
-from minimax.core.numbers import rational
 
 Operand: TypeAlias = "Interval | Fraction | Decimal | float"
 

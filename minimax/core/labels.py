@@ -11,11 +11,11 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
-from minimax.core.errors import InputError, show
-from minimax.core.frames import Frame, are_positions, is_frame, is_labelled, plain_items, read_frame
-from minimax.core.limits import NESTING, check_cells
-from minimax.core.numbers import each_item, listed, looks_numeric, rational
-from minimax.core.text import to_text
+from minimax.base.errors import InputError, show
+from minimax.base.frames import Frame, are_positions, is_frame, is_labelled, plain_items, read_frame
+from minimax.base.limits import NESTING, check_cells
+from minimax.base.numbers import each_item, listed, looks_numeric, rational
+from minimax.base.text import to_text
 
 Label: TypeAlias = "int | str | Fraction | tuple[Label, ...] | None"
 Entry = TypeVar("Entry")

@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
+from minimax.base.errors import InputError, show
+from minimax.base.frames import AnyTable, is_frame
+from minimax.base.limits import check_cells
+from minimax.base.numbers import Number, listed, rational
 from minimax.core import display
-from minimax.core.errors import InputError, show
-from minimax.core.frames import AnyTable, is_frame
 from minimax.core.gains import holds_gains
 from minimax.core.labels import (
     Label,
@@ -21,8 +23,6 @@ from minimax.core.labels import (
     labelled_numbers,
     rectangle,
 )
-from minimax.core.limits import check_cells
-from minimax.core.numbers import Number, listed, rational
 
 
 @dataclass(frozen=True, init=False, repr=False)

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, ClassVar, TypeVar
 
-from minimax.core.budget import Budget
-from minimax.core.errors import CertificateError, LimitError, show
-from minimax.core.limits import PRIOR_ATOMS
-from minimax.core.numbers import Distribution
+from minimax.base.budget import Budget
+from minimax.base.errors import CertificateError, LimitError, show
+from minimax.base.limits import PRIOR_ATOMS
+from minimax.base.numbers import Distribution
 from minimax.core.question import Question
 from minimax.core.reduction import Reduction, Symmetry
 from minimax.core.table import moved

@@ -14,11 +14,11 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
-from minimax.core.budget import Budget
+from minimax.base.budget import Budget
+from minimax.base.errors import InputError, LimitError, show
+from minimax.base.limits import HORIZON
+from minimax.base.numbers import Distribution, Number, rational, whole
 from minimax.core.convex import ConvexProblem
-from minimax.core.errors import InputError, LimitError, show
-from minimax.core.limits import HORIZON
-from minimax.core.numbers import Distribution, Number, rational, whole
 from minimax.core.problem import Problem
 from minimax.core.supervised import SupervisedProblem
 from minimax.core.table import Table, tabulate

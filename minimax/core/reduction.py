@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-from minimax.core.numbers import Indices
+from minimax.base.numbers import Indices
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ import abc
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, Generic, TypeVar
 
+from minimax.base.numbers import listed
 from minimax.core.labels import Label
-from minimax.core.numbers import listed
 
 State = TypeVar("State", bound=Hashable)
 

@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
+from minimax.base.frames import AnyTable, is_frame, read_frame
+from minimax.base.limits import about, check_cells, power
+from minimax.base.numbers import flag, rational
 from minimax.core import display
-from minimax.core.frames import AnyTable, is_frame, read_frame
 from minimax.core.labels import (
     Label,
     Positions,
@@ -20,8 +22,6 @@ from minimax.core.labels import (
     labelled_numbers,
     rectangle,
 )
-from minimax.core.limits import about, check_cells, power
-from minimax.core.numbers import flag, rational
 from minimax.core.problem import Problem
 
 Labelling = tuple[Label, ...]  # a label for each point

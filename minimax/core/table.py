@@ -20,9 +20,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, TypeVar
 
-from minimax.core.budget import Budget
-from minimax.core.limits import check_cells
-from minimax.core.numbers import Indices, Rows, common_denominator
+from minimax.base.budget import Budget
+from minimax.base.limits import check_cells
+from minimax.base.numbers import Indices, Rows, common_denominator
 from minimax.core.problem import Problem
 from minimax.core.reduction import Reduction
 from minimax.core.supervised import SupervisedProblem

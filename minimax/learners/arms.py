@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import TypeVar
 
-from minimax.core.errors import InputError, show
+from minimax.base.errors import InputError, show
 from minimax.core.histories import Events
 from minimax.core.labels import Label
 from minimax.core.problem import Problem

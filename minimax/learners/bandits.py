@@ -9,8 +9,8 @@ from fractions import Fraction
 
 from minimax.core.labels import Label
 from minimax.core.problem import Problem
-from minimax.core.questions import UserLearner
 from minimax.core.stateful import Stateful
+from minimax.evaluation.questions import UserLearner
 from minimax.learners.arms import Arms
 from minimax.learners.parameters import Rate, Schedule, probability
 

@@ -6,13 +6,13 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 
-from minimax.core.errors import InputError
+from minimax.base.errors import InputError
+from minimax.base.numbers import Indices
 from minimax.core.histories import Histories
 from minimax.core.labels import Label
-from minimax.core.numbers import Indices
 from minimax.core.problem import Problem
-from minimax.core.questions import IidQuestion
 from minimax.core.supervised import SupervisedProblem
+from minimax.statistical.questions import IidQuestion
 
 _UNDERFLOW = 746  # from here on, exp(-x) is 0 in floats
 

@@ -15,21 +15,21 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
+from minimax.base.errors import InputError, Keyword, Message, show
+from minimax.base.text import to_text
 from minimax.core.decisions.counts import as_shown, every_count, in_order
-from minimax.core.errors import InputError, Keyword, Message, show
 from minimax.core.histories import Histories
 from minimax.core.proof import Play
 from minimax.core.question import Question
-from minimax.core.questions import (
+from minimax.core.stateful import Stateful
+from minimax.decision.questions import WorstRuleQuestion
+from minimax.evaluation.questions import (
     ScoringQuestion,
     UserLearner,
     WorstRegretQuestion,
     WorstRiskQuestion,
+    sees_decisions,
 )
-from minimax.core.questions.risk import WorstRuleQuestion
-from minimax.core.questions.scoring import sees_decisions
-from minimax.core.stateful import Stateful
-from minimax.core.text import to_text
 from minimax.learners.names import CATALOGUE, maker
 
 Maker = Callable[..., UserLearner]  # from a problem, and n as a keyword

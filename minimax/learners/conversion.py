@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from minimax.core.errors import InputError, show
+from minimax.base.errors import InputError, show
+from minimax.base.numbers import is_float, listed, rational
 from minimax.core.histories import is_vector, require_function
 from minimax.core.labels import Label
-from minimax.core.numbers import is_float, listed, rational
-from minimax.core.questions import UserLearner
+from minimax.evaluation.questions import UserLearner
 from minimax.learners.declarations import seeing_as
 
 _WHERE = "A play of the online learner"

@@ -7,15 +7,15 @@ from fractions import Fraction
 
 import numpy as np
 
-from minimax.core.budget import Budget
+from minimax.base.budget import Budget
+from minimax.base.errors import InputError
+from minimax.base.numbers import Histogram, Number, histogram
 from minimax.core.convex import ConvexProblem
-from minimax.core.errors import InputError
 from minimax.core.families import family_of, point_of
 from minimax.core.histories import Events, read_point
 from minimax.core.labels import Label
-from minimax.core.numbers import Histogram, Number, histogram
-from minimax.core.questions import UserLearner
 from minimax.core.stateful import Stateful
+from minimax.evaluation.questions import UserLearner
 from minimax.learners.parameters import Rate, Schedule, as_float, nonnegative
 
 # The rounds played, if the step needs them, and the point.
@@ -152,7 +152,7 @@ class _GradientDescent(Stateful[Iterate]):
     _is_ours = True
 
     def __init__(self, problem: ConvexProblem, step: Schedule, start: object) -> None:
-        from minimax.games.convex.descent import Descent  # loads the conic solver
+        from minimax.convex.sets.descent import Descent
 
         self._step, self._events = step, Events(problem, False)
         self._descent = Descent(problem._program, Budget())

@@ -1,4 +1,4 @@
-"""What a learner can say about itself. `games.scored.tabulation` reads these attributes."""
+"""What a learner can say about itself. `evaluation.worst_risk.tabulation` reads these attributes."""
 
 from __future__ import annotations
 
@@ -7,11 +7,11 @@ import functools
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
-from minimax.core.errors import InputError, show
+from minimax.base.errors import InputError, show
 from minimax.core.histories import require_function
 from minimax.core.labels import Label
-from minimax.core.questions import UserLearner
 from minimax.core.stateful import FromFunctions, Stateful
+from minimax.evaluation.questions import UserLearner
 
 _TRUSTED = ("_is_ours", "ignores_order")
 

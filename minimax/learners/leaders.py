@@ -8,13 +8,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from minimax.base.limits import check_cells
+from minimax.base.numbers import Indices
 from minimax.core.labels import Label
-from minimax.core.limits import check_cells
-from minimax.core.numbers import Indices
 from minimax.core.problem import Problem
-from minimax.core.questions import UserLearner
 from minimax.core.stateful import Stateful
 from minimax.core.supervised import SupervisedProblem
+from minimax.evaluation.questions import UserLearner
 from minimax.learners.comparators import Comparators, exponential
 from minimax.learners.parameters import Rate, Schedule
 

@@ -12,8 +12,8 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from minimax import learners
-from minimax.core.errors import InputError, show
-from minimax.core.questions import UserLearner
+from minimax.base.errors import InputError, show
+from minimax.evaluation.questions import UserLearner
 from minimax.learners.arms import Arms
 from minimax.learners.comparators import Comparators
 

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Callable
 from fractions import Fraction
 
-from minimax.core.errors import InputError, show
+from minimax.base.errors import InputError, show
+from minimax.base.numbers import Number, rational
 from minimax.core.histories import require_function
-from minimax.core.numbers import Number, rational
 
 Rate = Number | Callable[[int], Number]  # a number, or one for each round t = 1, 2, ...
 

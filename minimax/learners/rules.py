@@ -7,13 +7,13 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
+from minimax.base.errors import InputError, show
+from minimax.base.numbers import Histogram, Number, common_denominator, rational
 from minimax.core.decisions.base import StatisticalProblem
 from minimax.core.decisions.finite import DecisionProblem
 from minimax.core.decisions.rates import RateProblem
-from minimax.core.errors import InputError, show
 from minimax.core.estimation import EstimationProblem
 from minimax.core.labels import Label
-from minimax.core.numbers import Histogram, Number, common_denominator, rational
 
 Rule = Callable[[Any], Any]  # from the counts to an action, a mapping of chances, or an estimate
 

@@ -6,12 +6,12 @@ import functools
 import math
 from fractions import Fraction
 
-from minimax.core.errors import InputError, show
+from minimax.base.errors import InputError, show
+from minimax.base.numbers import listed, whole
 from minimax.core.labels import Label
-from minimax.core.numbers import listed, whole
 from minimax.core.problem import Problem
-from minimax.core.questions import UserLearner
 from minimax.core.stateful import Stateful
+from minimax.evaluation.questions import UserLearner
 from minimax.learners.arms import Arms
 from minimax.learners.parameters import Rate, Schedule
 from minimax.numerics.integers import over_common

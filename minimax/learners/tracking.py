@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from minimax.core.labels import Label
 from minimax.core.problem import Problem
-from minimax.core.questions import UserLearner
 from minimax.core.stateful import Stateful
 from minimax.core.supervised import SupervisedProblem
+from minimax.evaluation.questions import UserLearner
 from minimax.learners.comparators import Comparators, exponential
 from minimax.learners.parameters import Rate, Schedule, probability
 

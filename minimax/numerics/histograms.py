@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from minimax.core.budget import Budget
+from minimax.base.budget import Budget
 from minimax.numerics.tables import UNLIMITED, kept
 
 Array = NDArray[Any]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from minimax.core.budget import Budget
+from minimax.base.budget import Budget
 
 Values = TypeVar("Values")
 

@@ -12,7 +12,7 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from minimax.core.budget import Budget
+from minimax.base.budget import Budget
 from minimax.numerics.integers import INT64_SAFE, Array, lengthened
 
 _MOST_WORDS = 8  # in an integer key, whose cost grows with the square of its length

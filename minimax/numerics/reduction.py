@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
 
-from minimax.core.budget import Budget
-from minimax.core.numbers import Indices
+from minimax.base.budget import Budget
+from minimax.base.numbers import Indices
 from minimax.core.reduction import Reduction
 from minimax.core.table import TABLE_ADVICE, Table, numbered
 from minimax.numerics.symmetry import Matcher

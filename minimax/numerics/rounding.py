@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from minimax.core.numbers import Distribution
+from minimax.base.numbers import Distribution
 
 Array = NDArray[Any]
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from minimax.core.budget import Budget
+from minimax.base.budget import Budget
 from minimax.core.proof import orbit
 from minimax.core.reduction import Symmetry
 from minimax.core.table import TABLE_ADVICE, Table, numbered

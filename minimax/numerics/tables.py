@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable
 from typing import ParamSpec, TypeVar
 
-from minimax.core.budget import Budget
+from minimax.base.budget import Budget
 
 Arguments = ParamSpec("Arguments")
 Table = TypeVar("Table")

@@ -6,9 +6,9 @@ from fractions import Fraction
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from minimax.base.errors import InputError, show
+from minimax.base.extras import optional
 from minimax.core import display
-from minimax.core.errors import InputError, show
-from minimax.core.extras import optional
 from minimax.core.labels import Label, label_text
 from minimax.routes import QUESTIONS
 

@@ -8,15 +8,15 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from minimax.core.budget import Budget
+from minimax.base.budget import Budget
+from minimax.base.limits import power
+from minimax.base.numbers import Indices, histogram
+from minimax.convex.sequential.solve import minima_of
+from minimax.convex.sets.balls import searching
 from minimax.core.convex import ConvexProblem
 from minimax.core.histories import Histories
-from minimax.core.limits import power
-from minimax.core.numbers import Indices, histogram
 from minimax.core.question import Question
 from minimax.core.table import dot
-from minimax.games.convex.balls import searching
-from minimax.games.convex.solve import minima_of
 from minimax.numerics import histograms as hist
 from minimax.plots.canvas import drawable
 from minimax.solution import Solution

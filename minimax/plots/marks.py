@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from minimax.core.decisions.base import Floats, StatisticalProblem
-from minimax.core.questions.risk import DecisionQuestion
+from minimax.decision.questions import DecisionQuestion
 from minimax.plots import canvas
 from minimax.solution import Solution
 

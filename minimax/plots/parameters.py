@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from minimax.base.errors import LimitError
 from minimax.core.decisions.base import ContinuousProblem, Floats
 from minimax.core.decisions.counts import Runs
 from minimax.core.decisions.finite import DecisionProblem
-from minimax.core.errors import LimitError
-from minimax.core.questions.risk import DecisionQuestion
-from minimax.games.decision_finite.solve import parameters_of
-from minimax.games.decision_rules import exact
-from minimax.games.decision_rules.groups import as_groups
+from minimax.decision.finite.solve import parameters_of
+from minimax.decision.questions import DecisionQuestion
+from minimax.decision.rules import exact
+from minimax.decision.rules.groups import as_groups
 from minimax.numerics import histograms as hist
 from minimax.plots import canvas
 from minimax.plots.marks import NAMES, finish, height_name, levels, mark, value_text

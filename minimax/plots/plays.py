@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from minimax.core.budget import Budget
+from minimax.base.budget import Budget
+from minimax.base.errors import InputError, show
+from minimax.base.numbers import whole
 from minimax.core.convex import ConvexProblem
-from minimax.core.errors import InputError, show
 from minimax.core.labels import Label
-from minimax.core.numbers import whole
 from minimax.core.problem import Problem
+from minimax.export.strategy_rows import STATE_COLUMNS
 from minimax.plots import canvas
-from minimax.reading import STATE_COLUMNS
 from minimax.solution import Solution
 
 if TYPE_CHECKING:

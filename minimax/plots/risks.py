@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from minimax.base.errors import InputError, show
 from minimax.core.convex import ConvexProblem
 from minimax.core.decisions.base import ContinuousProblem, StatisticalProblem
 from minimax.core.decisions.finite import DecisionProblem
-from minimax.core.errors import InputError, show
 from minimax.core.labels import Label
 from minimax.core.problem import Problem, as_given
 from minimax.core.table import dot
@@ -77,7 +77,7 @@ def risk(solution: Solution, *, ax: Axes | None = None) -> Axes:
     ax = canvas.axes(ax)
     problem: object = solution.problem
     if isinstance(problem, StatisticalProblem):
-        from minimax.plots import parameters  # it loads the solvers
+        from minimax.plots import parameters
 
         if isinstance(problem, DecisionProblem):
             parameters.draw_finite(ax, solution, problem)

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from minimax.core.errors import InputError, show
-from minimax.io.records import SCALES, Record, Results, records
+from minimax.base.errors import InputError, show
+from minimax.export.records import SCALES, Record, Results, records
 from minimax.plots import canvas
 
 if TYPE_CHECKING:

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from minimax.base.errors import InputError
 from minimax.core import display
-from minimax.core.errors import InputError
 from minimax.core.labels import label_text
-from minimax.graph import game_graph
+from minimax.export.graph import game_graph
+from minimax.export.strategy_rows.names import Names, number_text
 from minimax.plots import canvas
-from minimax.reading.names import Names, number_text
 from minimax.solution import Solution
 
 if TYPE_CHECKING:

@@ -1,7 +1,7 @@
 """Binary hypothesis classes, with the labels 0 and 1."""
 
-from minimax.core.limits import check_cells
-from minimax.core.numbers import whole
+from minimax.base.limits import check_cells
+from minimax.base.numbers import whole
 from minimax.core.supervised import SupervisedProblem
 
 # An unlisted class is charged this many cells for each point, which allows 65,536 points.

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Sized
 from fractions import Fraction
 
+from minimax.base.errors import InputError, LimitError, show
+from minimax.base.frames import is_frame
+from minimax.base.limits import check_cells
+from minimax.base.numbers import Number, listed, rational, whole
 from minimax.core import expressions
 from minimax.core.convex import ConvexProblem
-from minimax.core.errors import InputError, LimitError, show
 from minimax.core.expressions import affine, apply, on_ball, on_simplex
-from minimax.core.frames import is_frame
 from minimax.core.labels import entries, rectangle
-from minimax.core.limits import check_cells
-from minimax.core.numbers import Number, listed, rational, whole
 
 # Each of the k losses has k squares, with a row of k coefficients each: 4 k^3 is a table's limit.
 _MOST_BRIER_SYMBOLS = 64

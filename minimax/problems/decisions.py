@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from minimax.base.errors import InputError, show
+from minimax.base.limits import check_cells
+from minimax.base.numbers import Number, listed, rational
 from minimax.core.decisions.rates import RateProblem, read_range
-from minimax.core.errors import InputError, show
-from minimax.core.limits import check_cells
-from minimax.core.numbers import Number, listed, rational
 
 
 def testing(

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from minimax.base.numbers import Number
 from minimax.core.estimation import EstimationProblem
-from minimax.core.numbers import Number
 
 
 def estimation(

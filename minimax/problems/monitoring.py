@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from minimax.core.errors import InputError, show
+from minimax.base.errors import InputError, show
+from minimax.base.limits import check_cells
+from minimax.base.numbers import Number, listed, rational, whole
 from minimax.core.labels import Label
-from minimax.core.limits import check_cells
-from minimax.core.numbers import Number, listed, rational, whole
 from minimax.core.problem import Problem
 from minimax.problems.tables import loss_vectors
 

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from inspect import Parameter
 
 from minimax import problems
-from minimax.core.errors import InputError, show
+from minimax.base.errors import InputError, show
 from minimax.core.question import AnyProblem
 
 CATALOGUE: dict[str, Callable[..., AnyProblem]] = {

@@ -5,11 +5,11 @@ from __future__ import annotations
 import itertools
 import math
 
-from minimax.core.errors import InputError, show
-from minimax.core.frames import AnyTable
+from minimax.base.errors import InputError, show
+from minimax.base.frames import AnyTable
+from minimax.base.limits import check_cells, power
+from minimax.base.numbers import Indices, whole
 from minimax.core.labels import rectangle
-from minimax.core.limits import check_cells, power
-from minimax.core.numbers import Indices, whole
 from minimax.core.problem import Problem
 
 Losses = tuple[int, ...]  # 0 or 1 for each arm

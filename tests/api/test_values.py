@@ -88,7 +88,7 @@ def test_running_out_of_time_on_long_decimals_suggests_a_tolerance():
 
 
 def test_a_limit_leaves_the_best_proved_solution(monkeypatch):
-    from minimax.games.iid.arena import Faces
+    from minimax.statistical.iid.restricted_game import Faces
 
     proofs, upper = [], Faces.upper
 

@@ -11,7 +11,7 @@ import pytest
 
 import minimax as mm
 from minimax.core.question import ADDED
-from minimax.core.questions import SeqQuestion
+from minimax.online.questions import SeqQuestion
 from minimax.routes import ROUTES, routes_for
 from tests.samples import SAMPLES, saved
 

@@ -6,8 +6,8 @@ from fractions import Fraction as F
 import pytest
 
 import minimax as mm
+from minimax.base.budget import Budget, Limits
 from minimax.checking import cells
-from minimax.core.budget import Budget, Limits
 from tests import naive
 
 FREE = Budget()

@@ -7,12 +7,14 @@ import pytest
 from hypothesis import given
 
 import minimax as mm
+from minimax.base.budget import Budget
 from minimax.checking.basics import check_distribution, check_play
 from minimax.checking.game import game_of, risks_of
 from minimax.checking.reduction import check_symmetry, reduce
-from minimax.core.budget import Budget
-from minimax.core.questions import PacQuestion, SeqQuestion, WorstRegretQuestion
 from minimax.core.reduction import Reduction, Symmetry
+from minimax.evaluation.questions import WorstRegretQuestion
+from minimax.online.questions import SeqQuestion
+from minimax.statistical.questions import PacQuestion
 from tests import naive
 
 P = mm.problems

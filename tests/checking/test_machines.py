@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 import minimax as mm
+from minimax.base.arrays import Integers
+from minimax.base.budget import Budget
 from minimax.checking.machines import adversary_weights, increases_along, learner_weights
 from minimax.checking.regrets import rules_of
-from minimax.core.arrays import Integers
-from minimax.core.budget import Budget
 from tests.naive import BIT, LOPSIDED
 
 R = mm.regrets

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 import minimax as mm
 from minimax.cli.commands import sweep
-from minimax.games.partial_feedback import solve as partial_feedback
+from minimax.online.partial_feedback import solve as partial_feedback
 
 
 @pytest.fixture(autouse=True)

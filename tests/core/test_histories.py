@@ -6,7 +6,7 @@ import pytest
 
 import minimax as mm
 from minimax.core.histories import Histories
-from minimax.core.questions import SeqQuestion
+from minimax.online.questions import SeqQuestion
 
 P = mm.problems
 NAMED = mm.Problem([[0, 3], [1, 0]], decisions=["a", "b"], outcomes=["dry", "rain"])

@@ -3,10 +3,10 @@ from fractions import Fraction as F
 import pytest
 
 import minimax as mm
+from minimax.base.budget import Budget, Limits
 from minimax.checking.game import game_of
-from minimax.core.budget import Budget, Limits
-from minimax.core.questions import SeqQuestion
 from minimax.core.table import tabulate
+from minimax.online.questions import SeqQuestion
 from tests import naive
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import minimax as mm
-from minimax.core.budget import Budget, Limits
+from minimax.base.budget import Budget, Limits
 from minimax.numerics import histograms as hist
 
 SHAPES = pytest.mark.parametrize(("k", "n"), [(1, 3), (2, 5), (3, 1), (4, 0), (5, 4)])

@@ -1,7 +1,7 @@
 import pytest
 
 import minimax as mm
-from minimax.core.budget import Budget, Limits
+from minimax.base.budget import Budget, Limits
 from minimax.numerics.induction import backward
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from minimax.core.budget import Budget
+from minimax.base.budget import Budget
 from minimax.numerics import numbering
 from minimax.numerics.numbering import Numbering
 

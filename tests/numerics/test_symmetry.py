@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import minimax as mm
-from minimax.core.budget import Budget, Limits
+from minimax.base.budget import Budget, Limits
 from minimax.core.proof import orbit
 from minimax.core.table import moved, tabulate
 from minimax.numerics.reduction import merged, unreduced, with_symmetries

@@ -3,8 +3,8 @@ import pytest
 from matplotlib.figure import Figure
 
 import minimax as mm
-from tests.games.decision_finite.samples import FORECAST
-from tests.games.decision_rules.naive import rate_risk
+from tests.decision.finite.samples import FORECAST
+from tests.decision.rules.naive import rate_risk
 from tests.samples import saved
 
 P, L = mm.problems, mm.learners

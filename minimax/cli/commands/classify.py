@@ -5,13 +5,13 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 import minimax as mm
-from minimax.classification import Classification, Confusion, Dominant, Estimator
+from minimax.base.errors import InputError, show
+from minimax.base.text import to_text
 from minimax.cli import flags, inputs, printing
 from minimax.cli.messages import Status
 from minimax.core.columns import column_names
-from minimax.core.errors import InputError, show
 from minimax.core.labels import label_text
-from minimax.core.text import to_text
+from minimax.measures.classification import Classification, Confusion, Dominant, Estimator
 
 SUMMARY = "whether a game with partial feedback is trivial, easy, hard or hopeless, with a witness"
 

@@ -9,7 +9,8 @@ import minimax as mm
 from minimax.cli import flags, inputs, printing, values
 from minimax.cli.messages import Status
 from minimax.cli.values import Result
-from minimax.core.questions import IidQuestion, SeqQuestion
+from minimax.online.questions import SeqQuestion
+from minimax.statistical.questions import IidQuestion
 
 SUMMARY = "V^iid beside V^seq, and whether V^iid <= V^seq is proved"
 

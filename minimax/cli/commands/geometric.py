@@ -6,13 +6,13 @@ from argparse import ArgumentParser, Namespace
 
 import minimax as mm
 from minimax.api.dispatch import answer
+from minimax.base.errors import LimitError
+from minimax.base.text import to_text
 from minimax.cli import files, flags, inputs, printing
 from minimax.cli.messages import Status, run_all
 from minimax.cli.strategies import Listing
-from minimax.core.errors import LimitError
-from minimax.core.questions.geometric import GeometricQuestion
-from minimax.core.text import to_text
-from minimax.io.records import bounds_text
+from minimax.export.records import bounds_text
+from minimax.online.questions import GeometricQuestion
 
 SUMMARY = "the least expected total regret of a game that stops at random"
 

@@ -7,8 +7,8 @@ from argparse import ArgumentParser, Namespace
 import minimax as mm
 from minimax.cli import files, flags, inputs, values
 from minimax.cli.messages import Status
-from minimax.core.questions import IidQuestion
-from minimax.io.tables.read import read_distributions
+from minimax.statistical.questions import IidQuestion
+from minimax.tables.read import read_distributions
 
 SUMMARY = "V^iid, the least worst-case excess risk"
 

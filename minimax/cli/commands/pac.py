@@ -5,13 +5,13 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 import minimax as mm
+from minimax.base.errors import InputError, show
 from minimax.cli import files, flags, inputs, values
 from minimax.cli.messages import Status
-from minimax.core.errors import InputError, show
 from minimax.core.problem import Problem
 from minimax.core.question import AnyProblem
-from minimax.core.questions import PacQuestion
 from minimax.core.supervised import SupervisedProblem
+from minimax.statistical.questions import PacQuestion
 
 SUMMARY = "the least worst-case chance that the risk, or the excess risk, exceeds epsilon"
 

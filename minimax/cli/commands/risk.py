@@ -5,14 +5,14 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 import minimax as mm
+from minimax.base.errors import InputError, show
 from minimax.cli import decisions, files, flags, inputs, values
 from minimax.cli.messages import Status
 from minimax.core.decisions.base import StatisticalProblem
 from minimax.core.decisions.counts import Horizon
-from minimax.core.errors import InputError, show
 from minimax.core.gains import warn
 from minimax.core.problem import Problem
-from minimax.core.questions.risk import RiskQuestion
+from minimax.decision.questions import RiskQuestion
 
 SUMMARY = "the minimax risk of estimation, testing, treatment choice, or a loss and a likelihood"
 

@@ -8,8 +8,8 @@ import minimax as mm
 from minimax.cli import decisions, flags, inputs, printing
 from minimax.cli.messages import Status, log
 from minimax.core.decisions.base import StatisticalProblem
-from minimax.core.questions.risk import refuse_restrictions
-from minimax.io.tables.read import read_distributions
+from minimax.decision.questions import refuse_restrictions
+from minimax.tables.read import read_distributions
 
 SUMMARY = "the least n that reaches epsilon"
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 import minimax as mm
+from minimax.base.errors import InputError
 from minimax.cli import files, flags, inputs, values
 from minimax.cli.messages import Status
-from minimax.core.errors import InputError
-from minimax.core.questions import WorstRegretQuestion, WorstRiskQuestion
-from minimax.io.records import require_scale
+from minimax.evaluation.questions import WorstRegretQuestion, WorstRiskQuestion
+from minimax.export.records import require_scale
 from minimax.learners.names import CATALOGUE, maker, usage
 
 SUMMARY = "the worst case of a built-in learner"

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 import minimax as mm
 from minimax.cli import files, flags, inputs, values
 from minimax.cli.messages import Status
-from minimax.core.questions import SeqQuestion
+from minimax.online.questions import SeqQuestion
 
 SUMMARY = "V^seq, the least worst-case regret per round"
 

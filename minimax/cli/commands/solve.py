@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 import minimax as mm
+from minimax.base.errors import InputError, show
+from minimax.base.text import to_text
 from minimax.cli import files, flags, inputs, printing
 from minimax.cli.messages import Status, run_all
 from minimax.core.display import short
-from minimax.core.errors import InputError, show
 from minimax.core.labels import Label, label_text
-from minimax.core.text import to_text
-from minimax.io.records import bounds_text
-from minimax.io.tables.read import settles_gains
+from minimax.export.records import bounds_text
+from minimax.tables.read import settles_gains
 
 SUMMARY = "a game that is played once: its value and both strategies, or Wald's or Savage's choice"
 

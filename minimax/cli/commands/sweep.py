@@ -12,13 +12,13 @@ from concurrent.futures import Executor, ProcessPoolExecutor
 from typing import TYPE_CHECKING
 
 import minimax as mm
+from minimax.base.errors import InputError
+from minimax.base.extras import optional
+from minimax.base.numbers import whole
 from minimax.cli import amounts, decisions, files, flags, inputs, printing
 from minimax.cli.commands import pac
 from minimax.cli.messages import Status, in_flags, run_all
-from minimax.core.errors import InputError
-from minimax.core.extras import optional
-from minimax.core.numbers import whole
-from minimax.io.records import SCALES, Record, require_scale
+from minimax.export.records import SCALES, Record, require_scale
 from minimax.sweeps import KINDS, Game, Sweep
 
 if TYPE_CHECKING:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 import minimax as mm
+from minimax.certificates.codec import encode
 from minimax.cli import flags, printing
 from minimax.cli.messages import Status, run_all
 from minimax.cli.strategies import Listing
-from minimax.io.codec import encode
-from minimax.io.records import bounds_text
+from minimax.export.records import bounds_text
 
 SUMMARY = "check a certificate"
 

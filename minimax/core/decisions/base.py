@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from minimax.base.errors import InputError, show
+from minimax.base.numbers import distribution, point_mass
 from minimax.core.decisions.counts import Counts
-from minimax.core.errors import InputError, show
 from minimax.core.labels import Label, Positions, by_label
-from minimax.core.numbers import distribution, point_mass
 from minimax.core.proof import Play
 
 Floats = NDArray[np.float64]

@@ -14,8 +14,8 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator
 
-from minimax.core.errors import InputError, show
-from minimax.core.numbers import Histogram, listed, whole
+from minimax.base.errors import InputError, show
+from minimax.base.numbers import Histogram, listed, whole
 from minimax.core.proof import Play
 
 Sizes = tuple[int, ...]  # of each sample

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
+from minimax.base.errors import InputError, show
+from minimax.base.frames import AnyTable, is_frame
+from minimax.base.numbers import Distribution, distribution, flag, rational
 from minimax.core import display
 from minimax.core.decisions.base import FiniteActions
 from minimax.core.decisions.counts import Counts
-from minimax.core.errors import InputError, show
-from minimax.core.frames import AnyTable, is_frame
 from minimax.core.gains import holds_gains
 from minimax.core.labels import Label, aligned, distinct_labels, entries, labelled_numbers
-from minimax.core.numbers import Distribution, distribution, flag, rational
 
 
 @dataclass(frozen=True, init=False, repr=False)

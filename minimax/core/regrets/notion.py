@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fractions import Fraction
 
-from minimax.core.arrays import Integers
-from minimax.core.budget import Budget
+from minimax.base.arrays import Integers
+from minimax.base.budget import Budget
+from minimax.base.text import to_text
 from minimax.core.question import AnyProblem
-from minimax.core.text import to_text
 
 # In place of the number of the next state:
 FORBIDDEN = -1  # the outcome is not allowed

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from fractions import Fraction
 
+from minimax.base.errors import InputError, Keyword, Message, show
+from minimax.base.numbers import rational, whole
 from minimax.core.convex import ConvexProblem
-from minimax.core.errors import InputError, Keyword, Message, show
-from minimax.core.numbers import rational, whole
 from minimax.core.problem import Problem
 from minimax.core.question import AnyProblem
 from minimax.core.regrets.notion import FORBIDDEN, UNLISTED, Notion, Transitions

@@ -14,12 +14,12 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from minimax.core.arrays import Integers
-from minimax.core.budget import Budget
+from minimax.base.arrays import Integers
+from minimax.base.budget import Budget
+from minimax.base.errors import InputError, LimitError, show
+from minimax.base.numbers import Number, common_denominator, rational
 from minimax.core.convex import ConvexProblem
-from minimax.core.errors import InputError, LimitError, show
 from minimax.core.labels import Label
-from minimax.core.numbers import Number, common_denominator, rational
 from minimax.core.question import AnyProblem, Options
 from minimax.core.regrets.notion import FORBIDDEN, UNLISTED, Notion, Transitions
 

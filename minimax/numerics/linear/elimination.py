@@ -11,7 +11,7 @@ from collections.abc import Iterable
 
 from flint import fmpq, fmpq_mat, fmpz
 
-from minimax.core.budget import Budget
+from minimax.base.budget import Budget
 
 Vector = dict[int, fmpq]  # by position; a missing entry is 0
 

@@ -16,7 +16,7 @@ import numpy as np
 from flint import fmpq
 from scipy import sparse
 
-from minimax.core.budget import Budget
+from minimax.base.budget import Budget
 from minimax.numerics.linear.elimination import ADVICE, Vector
 from minimax.numerics.linear.highs import INF, FloatProgram, Option
 from minimax.numerics.linear.pivoting import Simplex

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from minimax.core.budget import Budget
+from minimax.base.budget import Budget
 
 Floats = NDArray[np.float64]
 Positions = NDArray[np.integer]

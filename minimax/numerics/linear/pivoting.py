@@ -20,7 +20,7 @@ from collections.abc import Collection, Sequence
 
 from flint import fmpq
 
-from minimax.core.budget import Budget
+from minimax.base.budget import Budget
 from minimax.numerics.linear import elimination
 from minimax.numerics.linear.elimination import ADVICE, ZERO, Vector
 

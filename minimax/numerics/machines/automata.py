@@ -20,8 +20,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.core.budget import Budget
-from minimax.core.numbers import common_denominator
+from minimax.base.budget import Budget
+from minimax.base.numbers import common_denominator
 from minimax.core.problem import Problem
 from minimax.core.regrets.notion import Notion
 from minimax.numerics.integers import INT64_SAFE, Array

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from minimax.core.budget import Budget
-from minimax.core.errors import InputError
+from minimax.base.budget import Budget
+from minimax.base.errors import InputError
 from minimax.core.problem import Problem
 from minimax.core.question import AnyProblem
 from minimax.core.regrets.notion import FORBIDDEN, UNLISTED, Notion, Transitions

@@ -18,11 +18,11 @@ from typing import NamedTuple
 import numpy as np
 from flint import fmpq, fmpz
 
-from minimax.core.budget import Budget
-from minimax.numerics.batched.games import Games
-from minimax.numerics.batched.tableau import U, normalised, solve_games
+from minimax.base.budget import Budget
 from minimax.numerics.integers import Array, ratio
 from minimax.numerics.machines.machine import Machine
+from minimax.numerics.matrix_games.games import Games
+from minimax.numerics.matrix_games.tableau import U, normalised, solve_games
 from minimax.numerics.rounding import shares
 
 MARKERS = 2  # the entries of `later` that follow the states'
@@ -146,7 +146,7 @@ def exact_stage(machine: Machine, states: Array, later: Array, budget: Budget) -
 def solve_exactly(payoffs: list[list[fmpq]], budget: Budget) -> tuple[fmpq, list[fmpq], list[fmpq]]:
     """The value of a small game, and weights in proportion to both players' plays.
 
-    This is the program of `minimax.numerics.batched.tableau`, pivoted by Bland's rule, which cannot
+    This is the program of `minimax.numerics.matrix_games.tableau`, pivoted by Bland's rule, which cannot
     cycle. On a small game it takes a tenth of the time that setting up a general program would.
 
     >>> solve_exactly([[fmpq(0), fmpq(3)], [fmpq(1), fmpq(0)]], Budget())[0]

@@ -6,7 +6,7 @@ from fractions import Fraction as F
 import pytest
 
 import minimax as mm
-from minimax.core.arrays import Integers
+from minimax.base.arrays import Integers
 from minimax.core.regrets.reader import notion_from_text
 from tests.naive import ABSTAIN, BIT, UNEVEN
 from tests.samples import saved

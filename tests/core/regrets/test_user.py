@@ -5,7 +5,7 @@ from fractions import Fraction as F
 import pytest
 
 import minimax as mm
-from minimax.core.budget import Budget
+from minimax.base.budget import Budget
 from minimax.core.regrets import user
 from minimax.numerics.machines.machine import machine_of
 from tests.naive import BIT

@@ -4,7 +4,7 @@ import pytest
 from flint import fmpq
 
 import minimax as mm
-from minimax.core.budget import Budget, Limits
+from minimax.base.budget import Budget, Limits
 from minimax.numerics.linear import elimination
 
 

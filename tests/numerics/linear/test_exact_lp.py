@@ -6,7 +6,7 @@ import pytest
 from scipy.optimize import linprog
 
 import minimax as mm
-from minimax.core.budget import Budget, Limits
+from minimax.base.budget import Budget, Limits
 from minimax.numerics.linear import exact_lp, pivoting
 from minimax.numerics.linear.exact_lp import ExactProgram
 

@@ -6,7 +6,7 @@ import pytest
 from scipy import sparse
 
 import minimax as mm
-from minimax.core.budget import Budget, Limits
+from minimax.base.budget import Budget, Limits
 from minimax.numerics.linear import highs
 from minimax.numerics.linear.highs import FloatProgram
 

@@ -1,0 +1,1 @@
+"""What any part may use: errors, numbers, text, limits and files."""

@@ -1,0 +1,1 @@
+"""The file format of a certificate, in every released version."""

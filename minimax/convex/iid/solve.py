@@ -1,0 +1,82 @@
+"""The least worst-case excess risk in a convex game, ``min_A max_P E L_P(A(S)) - min_w L_P(w)``.
+
+The double oracle of `numerics.double_oracle` plays it on `arena.Points`, and `dirichlet` has the
+one family with a closed form.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+from minimax.base.budget import Budget
+from minimax.convex.iid.ceiling import ExcessRisk
+from minimax.convex.iid.dirichlet import constant_risk
+from minimax.convex.iid.proof import ConvexSample
+from minimax.convex.iid.restricted_game import Points
+from minimax.convex.sequential.solve import default_tolerance, minima_of, program_of
+from minimax.convex.sets.balls import searching
+from minimax.core.families import family_of
+from minimax.core.proof import Proved
+from minimax.core.question import Question
+from minimax.numerics import histograms as hist
+from minimax.numerics.double_oracle import narrow
+
+__all__ = ["default_tolerance", "solve"]
+
+_FINEST = Fraction(1, 10**10)  # about what the conic master resolves, for losses of size 1
+_NEARLY_EXACT = Fraction(1, 10**30)  # what the closed form gives for tol=0 at an irrational value
+_SMALL_SPAN = 1 / 64  # losses that span less are scaled up, as the master's tolerance is absolute
+_LEAST_SPAN = 2.0**-50  # and below this, the bounds' own grid of 2^-90 would be the limit
+
+
+def require_room(question: Question, budget: Budget) -> None:
+    """The master has a copy of the set for each histogram, and exact chances have n-fold length."""
+    k, n = len(question.problem.outcomes), question.n
+    budget.require(hist.count(k + question.online, n + 1), "histograms", 20_000 * k + 30 * k * n)
+
+
+def solve(question: Question, tol: Fraction, budget: Budget) -> Iterator[Proved]:
+    family, n = family_of(program_of(question)), question.n
+    is_brier = family is not None and family.loss == "brier"
+    applies = is_brier and not question.online and not question.distributions
+    # At other n the search is preferred while it can reach tol, since its prior is far shorter.
+    if family and applies and (math.isqrt(n) ** 2 == n or tol < _FINEST):
+        yield constant_risk(len(family.corners), family.scale, n, tol or _NEARLY_EXACT)
+    else:
+        yield from search(question, tol, budget)
+
+
+def search(question: Question, tol: Fraction, budget: Budget) -> Iterator[Proved]:
+    """The general path."""
+    require_room(question, budget)
+    with searching():
+        minima = minima_of(question, budget)
+        unit = _unit(minima.span)
+        width = min(max(tol, _FINEST * unit), unit)
+        arena = Points(ExcessRisk(question, minima, width), question.distributions, unit)
+    stages = narrow(arena, float(width / unit))
+    while True:
+        with searching():  # not held across the yield, where the caller's code runs
+            stage = next(stages, None)
+        if stage is None:
+            return
+        learner, adversary = stage.upper.evidence, stage.lower.evidence
+        proof = ConvexSample(
+            walls=minima.domain.walls,
+            points=learner.points,
+            ceiling=learner.ceiling,
+            prior=adversary.prior,
+            comparators=adversary.comparators,
+            floors=adversary.floors,
+        )
+        yield Proved(stage.lower.value * unit, stage.upper.value * unit, proof)
+
+
+def _unit(span: float) -> Fraction:
+    """A power of 2 in which the losses span at most 4."""
+    if _SMALL_SPAN <= span <= 4 or span < _LEAST_SPAN:
+        return Fraction(1)
+    _, exponent = math.frexp(span)
+    return Fraction(2) ** (exponent - 2)

@@ -1,0 +1,1 @@
+"""A convex set and the losses on it: points, tangent planes and minima."""

@@ -1,0 +1,80 @@
+"""What the double oracle needs of an estimation problem, under either loss.
+
+A learner is a local table of floats, and all values are in local units.
+"""
+
+from __future__ import annotations
+
+import abc
+import math
+from dataclasses import replace
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from minimax.core.proof import Cells, Prior
+from minimax.decision.estimation import bayes
+from minimax.decision.estimation.bayes import Atoms
+from minimax.decision.estimation.space import Array, Space
+from minimax.numerics.bernstein.simplex.branch import Bound
+from minimax.numerics.double_oracle import Arena, Side, Weighted
+
+_STEPS_PER_SLACK = 10  # estimates are cut to decimals, at a cost of at most a tenth of the slack
+_LOG_OF_ZERO = -1e6  # finite, so that a count of 0 cancels it
+
+
+class Ceiling(NamedTuple):
+    table: Array  # of fractions, in the user's terms
+    cells: Cells
+
+
+class Estimates(Arena[Array, Prior, Ceiling]):
+    def __init__(self, space: Space) -> None:
+        super().__init__(1, space.k, space.n + space.power, space.budget)
+        self.space = space
+
+    @abc.abstractmethod
+    def bound(
+        self, table: Array, floor: Fraction, slack: Fraction, ceiling: Fraction | None
+    ) -> Bound:
+        """Bound an exact table's risk, in the user's units. Its peak is an atom of this arena."""
+
+    def shortened(self, atoms: Atoms, floor: float) -> Atoms:
+        """A short prior whose Bayes risk is still at least `floor`, if that of `atoms` is."""
+        return bayes.shortened(self.space, atoms, floor)
+
+    def lower(self, prior: Weighted) -> Side[Prior]:
+        return self.proved(as_atoms(prior))
+
+    def proved(self, atoms: Atoms) -> Side[Prior]:
+        exact = bayes.as_prior(self.space, atoms)
+        return Side(bayes.proved_risk(self.space, exact) / self.space.unit, exact)
+
+    def upper(
+        self, learner: Array, *, floor: float, slack: float, ceiling: float
+    ) -> tuple[Side[Ceiling] | None, Bound]:
+        unit = self.space.unit
+        grid = 10 ** math.ceil(math.log10(_STEPS_PER_SLACK * len(self.space.estimated) / slack))
+        steps = np.rint(np.clip(learner, 0, 1) * grid).astype(np.int64).astype(object)
+        table = self.space.estimates(steps * Fraction(1, grid))
+        limit = Fraction(ceiling) * unit if np.isfinite(ceiling) else None
+        found = self.bound(table, Fraction(floor) * unit, Fraction(slack) * unit, limit)
+        found = replace(found, value=float(found.value / unit))
+        if found.upper is None:
+            return None, found
+        evidence = Ceiling(table, found.tree.cells(self.budget)[0])
+        return Side(found.upper / unit, evidence), found
+
+    def log_likelihoods(self, points: Array) -> Array:
+        """``[counts, point]``, each row less its largest. Unlike chances, these never underflow."""
+        distributions = points @ self.space.float_vertices
+        logs = np.full(points.shape, _LOG_OF_ZERO)
+        np.log(distributions, out=logs, where=distributions > 0)
+        table = self.space.counts @ logs.T
+        return table - table.max(axis=1, keepdims=True)
+
+
+def as_atoms(prior: Weighted) -> Atoms:
+    weights = np.array([weight for weight, _ in prior])
+    return Atoms(weights / weights.sum(), np.array([atom.point for _, atom in prior]))

@@ -1,0 +1,106 @@
+"""The minimax risk of estimation, by the double oracle, and the worst risk of a user's rule."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+
+from minimax.base.budget import Budget
+from minimax.base.errors import LimitError
+from minimax.core.decisions.counts import how_many
+from minimax.core.estimation import EstimationProblem
+from minimax.core.proof import Prior, Proved
+from minimax.decision.estimation import ceilings
+from minimax.decision.estimation import rationalise as snap
+from minimax.decision.estimation.absolute import AbsoluteLoss
+from minimax.decision.estimation.bayes import Atoms
+from minimax.decision.estimation.proof import Estimator
+from minimax.decision.estimation.restricted_game import Ceiling, Estimates, as_atoms
+from minimax.decision.estimation.scoring import score
+from minimax.decision.estimation.space import Space, as_runs
+from minimax.decision.estimation.square import SquareLoss
+from minimax.decision.questions import DecisionQuestion, WorstRuleQuestion
+from minimax.decision.rules.tabulation import tabulate
+from minimax.numerics.double_oracle import FINEST, Side, narrow
+
+# These numbers steer the search. None bears on whether a bound is true.
+_COARSEST = Fraction(1, 10**4)  # the widest aim in local units, so a narrow range gets digits too
+_FOR_SNAP = Fraction(1, 10**9)  # a width at which simple fractions can be recognised
+_SEARCH_SHARE = Fraction(1, 8)  # of the width. Most of the rest buys a shorter prior...
+_PRIOR_SHARE = Fraction(3, 4)  # ...which may leave the interval this wide
+
+
+def solve(question: DecisionQuestion, tol: Fraction, budget: Budget) -> Iterable[Proved]:
+    """This is no generator, so that whatever a user's rule raises comes out unchanged."""
+    problem, (n,) = question.problem, question.sizes
+    assert isinstance(problem, EstimationProblem)
+    if isinstance(question, WorstRuleQuestion):
+        # Refuse an oversized job before the rule is called on all counts.
+        space = Space(problem, n, False, budget)
+        if problem.loss == "absolute":
+            ceilings.require_terms(space)
+        else:
+            ceilings.require_polynomial(space)
+        return score(problem, n, tabulate(question, budget), tol, budget)
+    low, high = problem.within
+    if low == high:
+        return [_known_rate(low, n)]
+    return search(problem, n, tol, budget)
+
+
+def _known_rate(rate: Fraction, n: int) -> Proved:
+    rule = ((how_many((n,), 2), (rate,)),)
+    prior = ((Fraction(1), (1 - rate, rate)),)
+    return Proved(Fraction(0), Fraction(0), Estimator(rule, (None,), prior, False, exact=True))
+
+
+def search(problem: EstimationProblem, n: int, tol: Fraction, budget: Budget) -> Iterator[Proved]:
+    """The general path: any problem under absolute loss, and a coin under square loss."""
+    space = Space(problem, n, problem.symbols > 2, budget)
+    arena = AbsoluteLoss(space) if problem.loss == "absolute" else SquareLoss(space)
+    width = min(tol / space.unit, _COARSEST)
+    if snap.worth_trying(space):
+        width = min(width, _FOR_SNAP)
+
+    # The narrowest interval that is yielded wins, and a shorter prior widens it. So a stage that is
+    # narrow enough is held back, and only its finished form is yielded.
+    last = None
+    try:
+        for stage in narrow(arena, _SEARCH_SHARE * width):
+            last = stage
+            if stage.upper.value - stage.lower.value > max(width, Fraction(FINEST) / _SEARCH_SHARE):
+                yield _proved(space, stage.lower, stage.upper)
+        if last is None:
+            return
+        reached = last.upper.value - last.lower.value
+        floor = last.upper.value - max(_PRIOR_SHARE * width, reached + Fraction(FINEST))
+        atoms = arena.shortened(as_atoms(last.prior), float(floor))
+        lower = _short_unless_too_low(arena, atoms, last.lower, last.upper.value - tol / space.unit)
+    except LimitError:
+        if last is not None:
+            yield _proved(space, last.lower, last.upper)
+        raise
+    proved = _proved(space, lower, last.upper)
+    yield proved
+
+    exact = None
+    if snap.worth_trying(space):
+        exact = snap.snapped(space, last.learner, atoms)
+    if exact is None and (snap.worth_trying(space) or proved.width > tol):
+        exact = snap.unhelpful_range(space, proved.lower, proved.upper)
+    if exact is not None:
+        yield exact
+
+
+def _short_unless_too_low(
+    arena: Estimates, atoms: Atoms, long: Side[Prior], needed: Fraction
+) -> Side[Prior]:
+    """The short prior, unless only the `long` one reaches the tolerance."""
+    short = arena.proved(atoms)
+    return long if short.value < needed <= long.value else short
+
+
+def _proved(space: Space, lower: Side[Prior], upper: Side[Ceiling]) -> Proved:
+    table, cells = upper.evidence
+    proof = Estimator(as_runs(table), cells, lower.evidence, space.symmetric, exact=False)
+    return Proved(lower.value * space.unit, upper.value * space.unit, proof)

@@ -1,0 +1,103 @@
+"""Lists the nodes, chooses between fractions and floats, and finds the best response."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from fractions import Fraction
+
+from minimax.base.budget import Budget
+from minimax.base.limits import power
+from minimax.core.proof import Proved
+from minimax.evaluation.questions import WorstRegretQuestion, sees_decisions
+from minimax.evaluation.worst_regret import adaptive, oblivious
+from minimax.evaluation.worst_regret.graph import Graph, graph_of, has_branches
+from minimax.evaluation.worst_regret.plays import FEW_NODES, in_floats, in_fractions, in_integers
+from minimax.evaluation.worst_regret.proof import ScoredStates
+from minimax.evaluation.worst_regret.regrets import regrets_of
+from minimax.evaluation.worst_risk.explorer import Explorer
+from minimax.evaluation.worst_risk.keys import SEQUENCE_BYTES
+from minimax.evaluation.worst_risk.proof import Machine
+
+_LARGEST = 2**900  # a total regret below this, in its units, is far from overflow
+_MOST_ROUNDINGS = 2**40  # so few that their errors do not compound by more than a thousandth
+
+
+def solve(question: WorstRegretQuestion, tol: Fraction, budget: Budget) -> list[Proved]:
+    """This is no generator, since one would turn a learner's `StopIteration` into another error."""
+    if not sees_decisions(question.learner):
+        return [_solve(question, tol, budget)]
+    proved = _solve(question.with_decisions_seen(), tol, budget)
+    assert isinstance(proved.proof, ScoredStates)
+    return [replace(proved, proof=replace(proved.proof, sees_decisions=True))]
+
+
+def _solve(question: WorstRegretQuestion, tol: Fraction, budget: Budget) -> Proved:
+    game = question.table_within(budget)
+    if question.iid_data:
+        from minimax.evaluation.worst_regret.stochastic import worst_distribution
+
+        return worst_distribution(question, tol, budget)
+    learner = Explorer.of_learner(question, budget)
+    regrets = regrets_of(question, budget)
+    if not regrets[0].allowed([0]).any():  # the game ends before it starts
+        learner.weights(0)
+        return Proved(Fraction(0), Fraction(0), ScoredStates(learner.machine(), False, ()))
+    tries_all = question.adversary == "oblivious" and has_branches(question, regrets[0])
+    if tries_all:
+        budget.require(power(game.width, question.n), "sequences of outcomes", SEQUENCE_BYTES)
+    graphs = [graph_of(question, learner, regret, budget) for regret in regrets]
+    machine = learner.machine()
+
+    unit = regrets[0].unit / question.n  # from a total in the regret's units, to the user's
+    error = _float_error(graphs, tries_all, tol / unit)
+    respond = _fixed_sequence if tries_all else _reacting
+    responses = [respond(graph, machine, bool(error), budget) for graph in graphs]
+    regret, proof = max(responses, key=lambda response: response[0])
+    return Proved((regret - error) * unit, (regret + error) * unit, proof)
+
+
+def _float_error(graphs: list[Graph], tries_all: bool, width: Fraction) -> Fraction:
+    """A bound on the error of a total in floats, or 0 if it is to be computed exactly.
+
+    For a fixed adversary the total is a sum of increases, each times a product of chances, and the
+    sizes of these terms add up to at most S = n times the largest increase. If no term meets more
+    than m roundings of u = 2^-53, the error is at most 1.001 m u S. Rounding is monotone, so the
+    maximum in floats is at least each adversary's total in floats, and it equals that of the one
+    that is chosen. So the same bound holds for the worst case and for the witness.
+
+    The bound 2 m u S leaves m u S / 2 > 2^-54 to spare. That covers the check's rounding, and
+    underflow: fewer than 2^60 operations, each off by 2^-1074 times at most `_LARGEST`.
+    """
+    count = oblivious.roundings if tries_all else adaptive.roundings
+    roundings = max(map(count, graphs))
+    size = max(len(graph.layers) * graph.regret.largest for graph in graphs)
+    error = Fraction(2 * roundings * size, 2**53)
+    is_sound = size < _LARGEST and roundings < _MOST_ROUNDINGS
+    is_large = max(graph.size for graph in graphs) > FEW_NODES
+    if is_sound and is_large and 2 * error <= width:
+        return error
+    return Fraction(0)
+
+
+def _fixed_sequence(
+    graph: Graph, machine: Machine, rounded: bool, budget: Budget
+) -> tuple[Fraction, ScoredStates]:
+    plays = in_floats(machine, budget) if rounded else in_fractions(machine, budget)
+    regret, sequence = oblivious.worst_sequence(graph, plays, budget)
+    return regret, ScoredStates(machine, rounded, sequence=sequence)
+
+
+def _reacting(
+    graph: Graph, machine: Machine, rounded: bool, budget: Budget
+) -> tuple[Fraction, ScoredStates]:
+    if rounded:
+        plays = in_floats(machine, budget)
+    elif graph.branches:
+        plays = in_fractions(machine, budget)
+    else:  # chances are added and never multiplied, so one denominator serves
+        plays = in_integers(machine, budget)
+    regret, choices = adaptive.best_response(graph, plays, budget)
+    replies = adaptive.replies_of(graph, choices, budget)
+    if graph.branches:
+        return regret, ScoredStates(machine, rounded, replies=replies)
+    return regret, ScoredStates(machine, rounded, sequence=replies.outcomes)

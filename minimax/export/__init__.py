@@ -1,0 +1,1 @@
+"""Results and strategies as rows, CSV, LaTeX, graphs and game files."""

@@ -1,0 +1,192 @@
+"""Every state at which a player acts, found by following the game from its start."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Any
+
+from minimax.base.budget import Budget
+from minimax.base.errors import InputError
+from minimax.base.limits import power
+from minimax.core.columns import column_names
+from minimax.core.labels import Label, label_text
+from minimax.core.problem import Problem
+from minimax.core.proof import Moment, State, Strategies
+from minimax.core.question import Question
+from minimax.decision.questions import MatrixQuestion
+from minimax.export.strategy_rows.names import Names
+
+Seen = tuple[Label, ...]  # what the learner has seen: outcomes, or (decision, signal) pairs
+Rounds = tuple[tuple[Any, Label], ...]  # what the adversary has seen: (decision, outcome) pairs
+
+_BYTES_PER_NUMBER = 300  # a fraction, and its place in a row
+
+
+def moments(question: Question, strategies: Strategies, budget: Budget) -> Iterator[Moment]:
+    walk = Walk(question, strategies, budget)
+    if question.takes_sample:
+        yield from walk.samples()
+    elif isinstance(question, MatrixQuestion):
+        for moment in itertools.chain(walk.learner(), walk.adversary()):
+            yield Moment(moment.player, None, None, moment.play)
+    else:
+        yield from walk.learner()
+        yield from walk.adversary()
+
+
+class Walk:
+    def __init__(self, question: Question, strategies: Strategies, budget: Budget) -> None:
+        self.question, self.strategies, self.budget = question, strategies, budget
+        self.names, self.outcomes = Names(question), question.problem.outcomes
+        self.events: Sequence[Label] = self.outcomes
+        if question.partial_feedback:
+            decisions = range(len(self._table.decisions))
+            self.events = [event for d in decisions for event in self._shown_by(d)]
+        self._event_names = column_names(self.events)
+
+    @property
+    def _table(self) -> Problem:
+        assert isinstance(self.question.problem, Problem)
+        return self.question.problem
+
+    def _shown_by(self, decision: int) -> list[Label]:
+        assert self._table.feedback is not None
+        signals = dict.fromkeys(self._table.feedback[decision])
+        return [(self._table.decisions[decision], signal) for signal in signals]
+
+    def samples(self) -> Iterator[Moment]:
+        """A learner that acts once: after each sample's counts, or each sample if order matters."""
+        k, n = len(self.outcomes), self.question.n
+        every: Iterator[Seen]
+        if self.strategies.ignores_order:
+            count = math.comb(n + k - 1, min(n, k - 1, 100))  # 100 is past any memory already
+            every = itertools.combinations_with_replacement(self.outcomes, n)
+        else:
+            count, every = power(k, n), itertools.product(self.outcomes, repeat=n)
+        self.budget.require(count, "rows", 2 * k * _BYTES_PER_NUMBER)
+        for sample in self.budget.watch(every):
+            play = self._play(sample) if self._can_occur(sample) else None
+            if play is not None:
+                yield Moment("learner", None, self.state(sample), self.names.play(play))
+
+    def _can_occur(self, sample: Seen) -> bool:
+        if not self.question.realizable_data:
+            return True
+        return self.question.table.allows([outcome in sample for outcome in self.outcomes])
+
+    def layers(self) -> Iterator[list[tuple[Seen, Any]]]:
+        """For each round, a history that leads to each of the learner's states, with its play."""
+        histories: list[Seen] = [()]
+        for t in range(self.question.n):
+            plays = [(seen, self._play(seen)) for seen in self.budget.watch(histories)]
+            plays = [(seen, play) for seen, play in plays if play is not None]
+            yield plays
+            if t + 1 < self.question.n:
+                longer = ((*seen, event) for seen, play in plays for event in self._events(play))
+                histories = self._one_for_each_state(longer)
+
+    def learner(self) -> Iterator[Moment]:
+        for t, layer in enumerate(self.layers(), 1):
+            for seen, play in layer:
+                yield Moment("learner", t, self.state(seen), self.names.play(play))
+
+    def _events(self, play: Any) -> Sequence[Label]:
+        """What the learner may see after this play."""
+        if not self.question.partial_feedback:
+            return self.events
+        return [event for d, chance in enumerate(play) if chance for event in self._shown_by(d)]
+
+    def _one_for_each_state(self, histories: Iterator[Seen]) -> list[Seen]:
+        first: dict[Hashable, Seen] = {}
+        for seen in self.budget.watch(histories):
+            try:
+                state = self.state(seen)
+            except InputError:  # no hypothesis fits these outcomes
+                continue
+            first.setdefault(state if isinstance(state, str) else tuple(state.values()), seen)
+        return list(first.values())
+
+    def _play(self, seen: Seen) -> Any:
+        """``None`` after a history that cannot occur."""
+        try:
+            return self.strategies.learner(seen)
+        except InputError:
+            return None
+
+    def state(self, seen: Seen) -> State:
+        """The least that the learner's play is known to depend on."""
+        if self.strategies.state is not None:
+            return self.strategies.state(seen)
+        if self.strategies.gaps is not None:
+            return dict(zip(self.names.comparators, self.strategies.gaps(seen)))
+        if self.strategies.ignores_order:
+            counts = Counter(seen)
+            return {name: counts[event] for name, event in zip(self._event_names, self.events)}
+        return _history_text(seen)
+
+    def adversary(self) -> Iterator[Moment]:
+        if self.strategies.adversary is None:
+            return
+        scored = self.question.kind.startswith("worst")
+        merges = self.strategies.ignores_order or self.strategies.state is not None
+        if merges and not self.question.partial_feedback and not scored:
+            yield from self._adversary_by_state()
+        elif self.strategies.gaps is None:
+            yield from self._adversary_by_history()
+        # Otherwise gaps are capped, and the adversary's states are not the learner's.
+
+    def _adversary_by_state(self) -> Iterator[Moment]:
+        for t, layer in enumerate(self.layers(), 1):
+            for seen, play in self.budget.watch(layer):
+                # With full information the adversary ignores past decisions, so any will do.
+                decision = self.names.likeliest(play)
+                chances = self._chances(tuple((decision, z) for z in seen), decision)
+                yield Moment(
+                    "adversary", t, self.state(seen), dict(zip(self.names.outcomes, chances))
+                )
+
+    def _adversary_by_history(self) -> Iterator[Moment]:
+        """After each history that the two strategies reach."""
+        reacts = self.question.partial_feedback and self.question.adversary == "adaptive"
+        if self.question.kind.startswith("worst"):
+            reacts = self.strategies.witness is None
+        layer: list[Rounds] = [()]
+        for t in range(1, self.question.n + 1):
+            following: list[Rounds] = []
+            for rounds in self.budget.watch(layer):
+                try:
+                    play = self.strategies.learner(seen_by_learner(self.question, rounds))
+                    decisions = [self.names.likeliest(play)]
+                    chances = self._chances(rounds, decisions[0])
+                except InputError:  # the regret allows no further outcome
+                    continue
+                if reacts:
+                    decisions = self.names.possible(play)
+                state = _history_text(rounds if reacts else [z for _, z in rounds])
+                yield Moment("adversary", t, state, dict(zip(self.names.outcomes, chances)))
+                possible = [z for z, chance in zip(self.outcomes, chances) if chance]
+                following += [(*rounds, (d, z)) for d in decisions for z in possible]
+            layer = following
+
+    def _chances(self, rounds: Rounds, decision: Any) -> Sequence[Any]:
+        assert self.strategies.adversary is not None
+        if self.question.randomized:
+            return self.strategies.adversary(rounds)
+        return self.strategies.adversary(rounds, decision)
+
+
+def seen_by_learner(question: Question, rounds: Rounds) -> Seen:
+    """What the learner knows of these rounds."""
+    if not question.partial_feedback:
+        return tuple(z for _, z in rounds)
+    problem = question.problem
+    assert isinstance(problem, Problem) and problem.feedback is not None
+    signals = dict(zip(problem.decisions, problem.feedback))
+    return tuple((d, signals[d][problem.outcomes.index(z)]) for d, z in rounds)
+
+
+def _history_text(history: Sequence[Label]) -> str:
+    return "after " + ", ".join(map(label_text, history)) if history else "start"

@@ -1,1 +1,0 @@
-"""Everything that is read from a file or written to one."""

@@ -1,0 +1,310 @@
+"""The sample game as the double oracle plays it. Values are divided by the table's largest entry.
+
+`SampleArena` is the master, which every game over a `Space` shares. A subclass says where P ranges
+and what an action costs: `Faces` and `Points` do so for V^iid.
+"""
+
+from __future__ import annotations
+
+import abc
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from minimax.base.budget import Budget
+from minimax.base.numbers import Distribution
+from minimax.core.proof import Prior
+from minimax.numerics.bernstein.simplex.ascent import Atom
+from minimax.numerics.bernstein.simplex.branch import Bound
+from minimax.numerics.bernstein.simplex.pool import Pool
+from minimax.numerics.bernstein.simplex.tree import Tree
+from minimax.numerics.double_oracle import Arena, Side, Stage, Weighted
+from minimax.numerics.histograms import probabilities
+from minimax.numerics.integers import ratio
+from minimax.numerics.linear import exact_lp
+from minimax.numerics.linear.highs import FloatProgram
+from minimax.numerics.rounding import rounded
+from minimax.statistical.iid.proof import Cover
+from minimax.statistical.iid.risk import Coordinates, Risk, risk_at
+from minimax.statistical.iid.variables import Cut, Space
+
+Array = NDArray[Any]
+
+_SCALE = 1e3  # HiGHS's tolerances are absolute, so scaling the cuts up gains digits
+_NEGLIGIBLE = 1e-15  # scaled up, a smaller entry is below the 1e-12 that HiGHS keeps
+_MOST_CAUTION = 0.1  # the largest weight of the average risk in the objective
+_IDLE = 6  # solves for which a cut may be slack before it is dropped
+_FEW_ENTRIES = 20_000  # a master with fewer is quick as it is, and keeps all of its cuts
+_ENTRY_BYTES = 60  # an entry of a cut, in our arrays and in HiGHS's copies
+_WEIGHTS = 2**52  # a prior's weights are rounded to multiples of 1 over this, as fine as floats
+_INWARDS = 0.1  # how far `lean_towards` moves an atom to the centre, so that any sample can occur
+
+
+class Guarantee(NamedTuple):
+    """The evidence for an upper bound."""
+
+    learner: Array  # exact, with an entry for each variable
+    tree: Tree | None  # the cells that bound its risk; None if P is confined to a list
+
+
+class Sides(NamedTuple):
+    lower: Side[Prior]
+    upper: Side[Guarantee]
+
+    @property
+    def width(self) -> Fraction:
+        return self.upper.value - self.lower.value
+
+
+class Covered(NamedTuple):
+    """The evidence for an upper bound by squares."""
+
+    learner: Array  # exact, with an entry for each variable
+    covers: tuple[Cover, ...]
+
+
+class Interval(NamedTuple):
+    """As `Sides`, with an upper bound by either method."""
+
+    lower: Side[Prior]
+    upper: Side[Guarantee | Covered]
+
+    @property
+    def width(self) -> Fraction:
+        return self.upper.value - self.lower.value
+
+    def within(self, other: Interval | None) -> Interval:
+        """The better of each side."""
+        if other is None:
+            return self
+        lower = max(self.lower, other.lower, key=lambda side: side.value)
+        upper = min(self.upper, other.upper, key=lambda side: side.value)
+        return Interval(lower, upper)
+
+
+SampleStage = Stage[Array, Prior, Guarantee]
+
+
+class FloatCuts(NamedTuple):
+    """Many `Cut`s in floats."""
+
+    points: Array  # [atom, outcome]
+    costs: Array  # [atom, action]
+    bases: Array  # [atom]
+
+
+class SampleArena(Arena[Array, Prior, Guarantee]):
+    """The master is a linear program over the `Space`, with one cut for each distribution.
+
+        minimise t   subject to   totals @ x = 1,   cut · x - base <= t for every cut,   x >= 0
+
+    The duals of the cuts are the prior. The optimal learners are many, and a vertex among them is
+    reckless away from the cuts. So a little of the `average` cost ``[histogram, action]`` is added
+    to the objective, less as the gap closes.
+    """
+
+    def __init__(
+        self, space: Space, pieces: int, k: int, degree: int, average: Array, budget: Budget
+    ) -> None:
+        super().__init__(pieces, k, degree, budget)
+        self.space = space
+        self._average = space.collect(average / len(average))
+        self._pool = Pool[Atom](_IDLE)  # a row has the cost of each variable, and then the base
+        self._groups = space.totals.shape[0]  # the program's first rows; the cuts follow
+
+        self._program = FloatProgram(budget, presolve="off")
+        is_value = np.arange(space.size + 1) == space.size
+        self._program.add_columns(np.zeros(space.size + 1), free=is_value)
+        self._program.add_rows(sparse.hstack([space.totals, np.zeros((self._groups, 1))]), 1, 1)
+
+    @abc.abstractmethod
+    def float_cuts(self, pieces: Array, points: Array) -> FloatCuts:
+        """The cuts at ``points[atom, vertex]``, over the table's largest entry."""
+
+    @abc.abstractmethod
+    def exact_cut(self, piece: int, point: Coordinates) -> Cut:
+        """The cut at one point, in the table's units."""
+
+    def add(self, atoms: list[Atom]) -> None:
+        atoms = self._pool.fresh(atoms)
+        if not atoms:
+            return
+        entries = (len(self._pool) + len(atoms)) * self.space.size
+        self.budget.require(entries, "entries in cuts", _ENTRY_BYTES)
+        cuts = self.float_cuts(*as_arrays(atoms))
+        chances = probabilities(cuts.points, self.space.n)  # [atom, histogram]
+        scores = chances.T[:, None] * cuts.costs.T  # [histogram, action, atom]
+        rows = self.space.collect(scores).T  # [atom, variable]
+        self._pool.add(atoms, np.column_stack([rows, cuts.bases]))
+
+        scaled = np.where(np.abs(rows) > _NEGLIGIBLE, _SCALE * rows, 0)
+        minus_t = -np.ones(len(atoms))
+        self._program.add_rows(np.column_stack([scaled, minus_t]), upper=_SCALE * cuts.bases)
+
+    def master(self, gap: float) -> tuple[Array, Weighted, float]:
+        solved = self._solve_in_floats(min(_MOST_CAUTION, gap))
+        if solved is None:
+            x, duals, _ = self.exact_game([self.exact_cut(*atom) for atom in self._pool.keys])
+            learner, weights = x.astype(float), np.array(duals, dtype=float)
+        else:
+            learner, weights = solved
+        prior = self._pool.weighted(weights)
+        mixed = weights @ self._pool.rows
+        bayes = self.space.least(mixed[:-1]) - mixed[-1]
+        if solved is not None:
+            self._retire_idle_cuts()
+        return learner, prior, bayes
+
+    def _solve_in_floats(self, caution: float) -> tuple[Array, Array] | None:
+        """A learner and the weight of each cut, or ``None`` if HiGHS fails on every objective."""
+        cautious = np.append(_SCALE * caution * self._average, 1)
+        plain = np.append(np.zeros(self.space.size), 1)
+        # A large objective gains digits, but in a degenerate game it can blow up the duals.
+        for objective in (_SCALE * cautious, cautious, plain):
+            self._program.set_cost(objective)
+            solution = self._program.solve()
+            if solution is not None:
+                x, duals = solution
+                learner = np.maximum(x[:-1], 0)
+                learner /= (self.space.totals @ learner)[self.space.group]
+                weights = np.maximum(-duals[self._groups :], 0)
+                return learner, weights / weights.sum()
+        return None
+
+    def _retire_idle_cuts(self) -> None:
+        _, slack_rows = self._program.basis()
+        tight = np.logical_not(slack_rows[self._groups :])
+        crowded = len(self._pool) * self.space.size >= _FEW_ENTRIES
+        dropped = self._pool.retire(tight, drop=crowded)
+        self._program.delete_rows(self._groups + dropped)
+
+    def exact_game(self, cuts: Sequence[Cut]) -> tuple[Array, list[Fraction], Fraction]:
+        """The best learner against these cuts alone, the weight of each, and the value."""
+        solution = exact_lp.solve(self.space.program(cuts, self.budget), self.budget)
+        assert solution is not None  # a finite game has a value
+        (*learner, value), duals = solution
+        return np.array(learner, dtype=object), duals[: len(cuts)], value
+
+    def lower(self, prior: Weighted) -> Side[Prior]:
+        weights = rounded([weight for weight, _ in prior], _WEIGHTS)
+        return self.bayes(weights, [self.exact_cut(*atom) for _, atom in prior])
+
+    def bayes(self, weights: Sequence[Fraction], cuts: Sequence[Cut]) -> Side[Prior]:
+        """The lower bound from exact weights that sum to 1."""
+        cuts = [cut for weight, cut in zip(weights, cuts) if weight]
+        weights = [weight for weight in weights if weight]
+        value = self.space.bayes(cuts, weights, self.budget)
+        prior = tuple((weight, tuple(cut.point)) for weight, cut in zip(weights, cuts))
+        return Side(value / self.space.table.largest, prior)
+
+
+def as_arrays(atoms: Sequence[tuple[int, Coordinates]]) -> tuple[Array, Array]:
+    """The atoms' pieces, and their points as ``[atom, vertex]`` in floats."""
+    pieces = np.array([piece for piece, _ in atoms])
+    return pieces, np.array([point for _, point in atoms], dtype=float)
+
+
+def mean_losses(space: Space) -> Array:
+    """``[histogram, action]``: the posterior risk under the uniform prior over P."""
+    loss = ratio(np.array(space.table.loss, dtype=object), space.table.largest)
+    posterior_mean = (space.counts + 1) / (space.n + space.table.width)
+    return posterior_mean @ loss.T
+
+
+class Faces(SampleArena):
+    """P ranges over the whole simplex or, in a realizable game, over each hypothesis's face.
+
+    A proof of an upper bound raises `TooManyCells` if it needs more than `work` coefficients.
+    """
+
+    def __init__(self, space: Space, budget: Budget) -> None:
+        self.risk = risk = Risk(space.table, space.n, space.comparators)
+        self.work = math.inf
+        pieces = len(risk.comparators)
+        super().__init__(space, pieces, risk.k, risk.degree, mean_losses(space), budget)
+
+    def lean_towards(self, prior: Weighted) -> None:
+        """Among optimal learners, prefer from now on those that do well near the prior's atoms."""
+        pieces, points = as_arrays([atom for _, atom in prior])
+        inside = self.float_cuts(pieces, (1 - _INWARDS) * points + _INWARDS / self.k)
+        weights = np.array([weight for weight, _ in prior])
+        chances = probabilities(inside.points, self.space.n)
+        self._average = self.space.collect(chances.T @ (weights[:, None] * inside.costs))
+
+    def float_cuts(self, pieces: Array, points: Array) -> FloatCuts:
+        full = self.risk.float_distributions(pieces, points)
+        bases = (points * self.risk.float_base[pieces]).sum(axis=1)
+        return FloatCuts(full, full @ self.risk.float_loss.T, bases)
+
+    def exact_cut(self, piece: int, point: Coordinates) -> Cut:
+        return Cut.of_excess_risk(self.space.table, self.risk.distribution(piece, point))
+
+    def coefficients(self, learner: Array) -> Array:
+        return self.risk.floats(learner[self.space.variable])
+
+    def upper(
+        self, learner: Array, *, floor: float, slack: float, ceiling: float
+    ) -> tuple[Side[Guarantee] | None, Bound]:
+        exact = self.space.rounded(learner)
+        return self.exact_upper(exact, floor=floor, slack=slack, ceiling=ceiling)
+
+    def exact_upper(
+        self,
+        learner: Array,
+        *,
+        floor: float | Fraction,
+        slack: float | Fraction,
+        ceiling: float | Fraction,
+    ) -> tuple[Side[Guarantee] | None, Bound]:
+        """As `upper`, for a learner that is exact already."""
+        polynomials = self.risk.exact(learner[self.space.variable], self.budget)
+        found = polynomials.bound(
+            self.budget, floor=floor, slack=slack, ceiling=ceiling, work=self.work
+        )
+        if found.upper is None:
+            return None, found
+        return Side(found.upper, Guarantee(learner, found.tree)), found
+
+
+class Points(SampleArena):
+    """P is one of a list. Each is a piece with a single vertex."""
+
+    def __init__(self, space: Space, distributions: Sequence[Distribution], budget: Budget) -> None:
+        table = space.table
+        self.cuts = [Cut.of_excess_risk(table, point) for point in budget.watch(distributions)]
+        budget.require(len(distributions) * len(space.counts), "chances", _ENTRY_BYTES)
+        costs = [[cost / table.largest for cost in cut.costs] for cut in budget.watch(self.cuts)]
+        self._floats = FloatCuts(
+            points=np.array(distributions, dtype=float),
+            costs=np.array(costs, dtype=float),
+            bases=np.array([cut.base / table.largest for cut in self.cuts], dtype=float),
+        )
+        self._chances = probabilities(self._floats.points, space.n)  # [distribution, histogram]
+        average = self._chances.T @ self._floats.costs * len(space.counts) / len(distributions)
+        super().__init__(space, len(distributions), 1, 1, average, budget)
+
+    def float_cuts(self, pieces: Array, points: Array) -> FloatCuts:
+        return FloatCuts(*(part[pieces] for part in self._floats))
+
+    def exact_cut(self, piece: int, point: Coordinates) -> Cut:
+        return self.cuts[piece]
+
+    def coefficients(self, learner: Array) -> Array:
+        plays = self._chances @ learner[self.space.variable]  # [distribution, action]
+        risks = (plays * self._floats.costs).sum(axis=1) - self._floats.bases
+        return risks[None]
+
+    def upper(
+        self, learner: Array, *, floor: float, slack: float, ceiling: float
+    ) -> tuple[Side[Guarantee], Bound]:
+        table, n = self.space.table, self.space.n
+        exact = self.space.rounded(learner)
+        plays = exact[self.space.variable]
+        worst = max(risk_at(table, n, plays, cut.point, self.budget) for cut in self.cuts)
+        worst /= table.largest
+        return Side(worst, Guarantee(exact, None)), Bound.at(worst)

@@ -1,0 +1,237 @@
+"""The symmetric learners of a sample: one variable for each orbit of (histogram, action)."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from minimax.base.budget import Budget
+from minimax.base.numbers import Distribution, Histogram
+from minimax.core.proof import Play
+from minimax.core.question import Question
+from minimax.core.reduction import Reduction
+from minimax.core.table import Table, dot
+from minimax.numerics import histograms as hist
+from minimax.numerics.integers import over_common
+from minimax.numerics.linear.exact_lp import ExactProgram
+from minimax.numerics.reduction import merged, unreduced, with_symmetries
+from minimax.numerics.rounding import shares
+from minimax.numerics.symmetry import firsts, orbits
+
+Array = NDArray[Any]
+_FLOAT_BITS = 50  # a learner in floats is rounded to this many binary places, of the 53 that it has
+_BLOCK = 256  # histograms whose long integers are multiplied between two looks at the budget
+
+
+class Cut(NamedTuple):
+    """A distribution, under which the learner's expected cost less `base` must be at most V."""
+
+    point: Distribution
+    costs: Sequence[Fraction | int]  # of each action, in the table's units
+    base: Fraction | int
+
+    @classmethod
+    def of_excess_risk(cls, table: Table, point: Distribution) -> Cut:
+        """An action costs its risk, and the base is the least risk of a comparator."""
+        return cls(point, [dot(point, row) for row in table.loss], table.best(point))
+
+
+def _bytes_per_histogram(k: int, actions: int, n: int) -> int:
+    """What the double oracle and its cells need for each coefficient."""
+    cuts = 4000 * actions  # some tens of them, at about 60 bytes for each entry
+    neighbours = 40 * k * k  # a table of positions, and the arrays from which it is made
+    splits = 30 * k * (n + 1)  # sparse matrices with up to n + 1 entries in a row
+    return cuts + neighbours + splits
+
+
+def has_room(k: int, actions: int, n: int, budget: Budget) -> bool:
+    """Whether the double oracle on k outcomes fits in memory."""
+    return hist.count(k, n + 1) * _bytes_per_histogram(k, actions, n) <= budget.limits.memory
+
+
+def require_room(k: int, actions: int, n: int, budget: Budget) -> None:
+    """Refuse a sample game on k outcomes whose double oracle cannot fit in memory."""
+    budget.require(
+        hist.count(k, n + 1),
+        f"histograms of {k} outcomes",
+        _bytes_per_histogram(k, actions, n),
+        "Use a smaller n or fewer outcomes",
+    )
+
+
+def reduced_table(question: Question, budget: Budget) -> tuple[Table, Reduction]:
+    """The question's table with equal rows and columns merged, and its symmetries."""
+    full = question.table_within(budget)
+    if question.distributions:
+        # Equal columns can tell the listed distributions apart, and a symmetry can leave the list.
+        require_room(full.width, len(full.loss), question.n, budget)
+        return full, unreduced(full)
+
+    reduction = merged_evenly(full, budget)
+    require_room(len(reduction.outcomes), len(reduction.actions), question.n, budget)
+    reduction = with_symmetries(full, reduction, budget)
+    return full.reduced(reduction), reduction
+
+
+def merged_evenly(full: Table, budget: Budget) -> Reduction:
+    """Equal rows and columns merged, as far as that leaves every face the same size."""
+    reduction = merged(full, budget)
+    fits = full.reduced(reduction).fits
+    if fits and len({sum(row) for row in fits}) > 1:
+        # The faces are searched together, so each must keep as many outcomes as the others.
+        reduction = replace(reduction, classes=tuple(range(full.width)))
+    return reduction
+
+
+class Space:
+    """A learner is a vector x with an entry for each variable, and ``q = x[variable]``.
+
+    A *group* is an orbit of (histogram, context). The chances of a context's actions sum to 1, so
+    the variables of a group, each times its `repeats`, sum to 1.
+
+    Attributes
+    ----------
+    counts : [histogram, outcome]
+    variable : [histogram, action]
+    size
+        The number of variables.
+    group, repeats : [variable]
+        Its group, and how many actions at one histogram and context share it.
+    totals : [group, variable]
+        The sparse matrix for which a learner has ``totals @ x == 1``.
+    comparators
+        One of each orbit.
+    """
+
+    def __init__(self, table: Table, reduction: Reduction, n: int, budget: Budget) -> None:
+        self.table, self.reduction, self.n = table, reduction, n
+        hist.require_tables(table.width, n, budget)
+        self.counts = hist.histograms(table.width, n)
+        self.variable, group_of = self._orbits(budget)
+        flat = self.variable.ravel()
+        self.size = int(flat.max()) + 1
+        self.group = group_of[:, table.action_context].ravel()[firsts(flat)]
+        self.repeats = np.bincount(flat) // np.bincount(group_of.ravel())[self.group]
+        variables = np.arange(self.size)
+        self.totals = sparse.csr_array((self.repeats.astype(float), (self.group, variables)))
+
+        images = [symmetry.comparators for symmetry in reduction.symmetries]
+        self.comparators: list[int] = firsts(orbits(len(table.reference), images)).tolist()
+
+        # The variables sorted by group, and where each group starts among them.
+        self._order = np.argsort(self.group, kind="stable")
+        self._starts = np.flatnonzero(np.diff(self.group[self._order], prepend=-1))
+        # [variable, (histogram, action)]: 1 where the pair lies in the orbit.
+        self._sum = sparse.csr_array((np.ones(flat.size), (flat, np.arange(flat.size))))
+
+    def _orbits(self, budget: Budget) -> tuple[Array, Array]:
+        """The number of the orbit of each [histogram, action], and of each [histogram, context]."""
+        samples, actions = len(self.counts), len(self.table.loss)
+        context_of = np.array(self.table.action_context)
+        leaders = np.array([members[0] for members, _ in self.table.contexts])
+        contexts = len(leaders)
+        action_moves, context_moves = [], []
+        for symmetry in budget.watch(self.reduction.symmetries):
+            sample_image = hist.permuted(self.counts, symmetry.outcomes)[:, None]
+            action_image = np.array(symmetry.actions)
+            context_image = context_of[action_image[leaders]]
+            action_moves.append((sample_image * actions + action_image).ravel())
+            context_moves.append((sample_image * contexts + context_image).ravel())
+        return (
+            orbits(samples * actions, action_moves).reshape(samples, actions),
+            orbits(samples * contexts, context_moves).reshape(samples, contexts),
+        )
+
+    def members(self) -> list[list[int]]:
+        """The variables of each group."""
+        return [part.tolist() for part in np.split(self._order, self._starts[1:])]
+
+    def collect(self, scores: Array) -> Array:
+        """``[variable, ...]``: the sums of ``scores[histogram, action, ...]`` over each orbit."""
+        flat = scores.reshape(self.variable.size, *scores.shape[2:])
+        if scores.dtype != object:
+            return self._sum @ flat
+        # SciPy cannot multiply Python's numbers, so the matrix's rows are read directly.
+        return np.add.reduceat(flat[self._sum.indices], self._sum.indptr[:-1], axis=0)
+
+    def least(self, costs: Array) -> float:
+        """The least value of ``costs · x`` over learners x, in floats."""
+        return float(self.minima(costs / self.repeats).sum())
+
+    def minima(self, values: Array) -> Array:
+        """``[group]``: the least of ``values[variable]`` in each."""
+        return np.minimum.reduceat(values[self._order], self._starts)
+
+    def bayes(self, cuts: Sequence[Cut], weights: Sequence[Fraction], budget: Budget) -> Fraction:
+        """The exact Bayes value of the prior that spreads each weight over its cut's images."""
+        costs, denominator = self.exact_costs(cuts, weights, budget)
+        multiple = math.lcm(*self.repeats.tolist())  # keeps costs / repeats whole
+        least = self.minima(costs * (multiple // self.repeats.astype(object))).sum()
+        base = sum(weight * cut.base for weight, cut in zip(weights, cuts))
+        return Fraction(least, multiple * denominator) - base
+
+    def exact_costs(
+        self, cuts: Sequence[Cut], weights: Sequence[Fraction], budget: Budget
+    ) -> tuple[Array, int]:
+        """What each variable adds to a mixture's expected cost, as integers over a denominator."""
+        points, factors = [], []
+        for weight, cut in budget.watch(zip(weights, cuts)):
+            numerators, denominator = over_common(cut.point)
+            share = weight / denominator**self.n  # the chances below are whole numbers
+            points.append(numerators)
+            factors += [share * cost for cost in cut.costs]
+        whole, common = over_common(factors)
+        rows = np.array(whole, dtype=object).reshape(len(points), -1)  # [cut, action]
+        # The sums are held three times over: here, by orbit, and scaled.
+        budget.require(3 * self.variable.size, "exact scores", 40 + common.bit_length() / 8)
+
+        total = np.zeros(self.variable.shape, dtype=object)
+        for numerators, row in zip(points, rows):
+            chances = hist.exact_probabilities(numerators, self.n, budget)
+            possible = np.flatnonzero(chances)
+            for start in budget.watch(range(0, len(possible), _BLOCK)):
+                block = possible[start : start + _BLOCK]
+                total[block] += chances[block, None] * row
+        return self.collect(total), common
+
+    def program(self, cuts: Sequence[Cut], budget: Budget) -> ExactProgram:
+        """The exact game against finitely many cuts, which are its first rows.
+
+        Its last variable is the value, over the table's largest entry.
+        """
+        value, largest = self.size, self.table.largest
+        program = ExactProgram(self.size + 1, {value: 1}, frozenset({value}))
+        for cut in cuts:
+            costs, denominator = self.exact_costs([cut], [Fraction(1, largest)], budget)
+            # value - costs · x >= -base
+            row = {v: Fraction(-cost, denominator) for v, cost in budget.watch(enumerate(costs))}
+            program.add({**row, value: 1}, -Fraction(cut.base) / largest)
+        for members in self.members():
+            program.add({v: int(self.repeats[v]) for v in members}, 1, equal=True)
+        return program
+
+    def rounded(self, learner: Array, bits: int = _FLOAT_BITS) -> Array:
+        """An exact learner with short fractions, near one in floats or in long fractions."""
+        # Lay the groups out as the rows of one table, padded with zeros.
+        groups = self.group[self._order]
+        places = np.arange(self.size) - self._starts[groups]
+        masses = np.zeros((len(self._starts), places.max() + 1), dtype=learner.dtype)
+        masses[groups, places] = (learner * self.repeats)[self._order]
+
+        scale = 2**bits
+        counts = np.empty(self.size, dtype=object)
+        counts[self._order] = shares(masses, scale)[groups, places]
+        pairs = zip(counts.tolist(), self.repeats.tolist())
+        return np.array([Fraction(count, scale * repeats) for count, repeats in pairs])
+
+    def plays(self, table: Array, budget: Budget) -> dict[Histogram, Play]:
+        """An exact ``table[histogram, action]`` as a proof holds it."""
+        rows = budget.watch(zip(self.counts.tolist(), table.tolist()))
+        return {tuple(counts): tuple(play) for counts, play in rows}

@@ -1,0 +1,96 @@
+"""Proofs that are written by hand, and one forgery for each guard."""
+
+from dataclasses import replace
+from fractions import Fraction as F
+
+import pytest
+
+import minimax as mm
+from minimax.base.budget import Budget, Limits
+from minimax.decision.estimation.check import check
+from minimax.decision.estimation.proof import Estimator
+from minimax.decision.questions import RiskQuestion, WorstRuleQuestion
+from minimax.statistical.questions import IidQuestion
+
+estimation = mm.problems.estimation
+HALF, QUARTER = F(1, 2), F(1, 4)
+TAILS, FAIR, HEADS = (F(1), F(0)), (HALF, HALF), (F(0), F(1))
+ONE_TOSS = RiskQuestion(estimation("absolute"), 1)
+PROOF = Estimator(
+    rule=((1, (QUARTER,)), (1, (1 - QUARTER,))),
+    cells=((0, 1, HALF), (0, 1, HALF), None, None, (0, 1, HALF), None, None),
+    prior=((QUARTER, TAILS), (HALF, FAIR), (QUARTER, HEADS)),
+    symmetric=False,
+    exact=True,
+)
+NO_DRAW = RiskQuestion(estimation("absolute", symbols=3), 0)
+SYMMETRIC = Estimator(((1, (F(0),) * 3),), (None,), ((F(1), (F(1), F(0), F(0))),), True, True)
+
+
+def bounds(question=ONE_TOSS, proof=PROOF, **changes):
+    return check(question, replace(proof, **changes), Budget())
+
+
+def test_proofs_by_hand():
+    assert bounds() == (QUARTER, QUARTER)
+    assert bounds(RiskQuestion(estimation("square"), 1), cells=(None,)) == (F(1, 16), F(1, 16))
+    assert bounds(NO_DRAW, SYMMETRIC) == (1, 1)
+
+
+def test_without_symmetry_the_same_atom_proves_nothing():
+    assert bounds(NO_DRAW, SYMMETRIC, symmetric=False) == (0, 1)
+
+
+def test_worse_parts_prove_less():
+    assert bounds(cells=(None,))[1] > QUARTER
+    assert bounds(cells=((0, 1, None), None))[1] > QUARTER  # a fold
+    assert bounds(rule=((2, (HALF,)),))[1] == HALF
+    assert bounds(prior=((HALF, TAILS), (HALF, HEADS)))[0] == 0
+
+
+def test_a_users_rule_is_held_to_its_own_risk():
+    question = WorstRuleQuestion(estimation("absolute"), 1)
+    assert bounds(question, rule=((2, (HALF,)),), prior=((F(1), HEADS),)) == (HALF, HALF)
+
+
+@pytest.mark.parametrize("loss", ["square", "absolute"])
+def test_rounding_only_widens(loss):
+    question = RiskQuestion(estimation(loss, within=("1/7", "5/7")), 1)
+    prior = ((F(1, 3), (F(6, 7), F(1, 7))), (F(2, 3), (F(2, 7), F(5, 7))))
+    changes = {"prior": prior, "cells": ((0, 1, F(1, 3**110)), None, *PROOF.cells)}
+    lower, upper = bounds(question, **changes)
+    low, high = bounds(question, exact=False, **changes)
+    assert lower - F(1, 2**140) < low < lower and upper <= high < upper + F(1, 2**140)
+
+
+@pytest.mark.parametrize(
+    ("question", "changes", "message"),
+    [
+        (RiskQuestion(mm.problems.prediction(), 1), {}, "does not apply"),
+        (IidQuestion(estimation("absolute"), 1), {}, "does not apply"),
+        (ONE_TOSS, {"symmetric": True}, "cannot use symmetry"),
+        (ONE_TOSS, {"rule": ((3, (HALF,)), (-1, (HALF,)))}, "run of counts is empty"),
+        (ONE_TOSS, {"rule": ((3, (HALF,)),)}, "one estimate for all counts"),
+        (ONE_TOSS, {"rule": ((2, ()),)}, "wrong length"),
+        (ONE_TOSS, {"prior": ((F(2), FAIR),)}, "not a distribution"),
+        (ONE_TOSS, {"prior": ((F(1), (F(1), F(1))),)}, "not a distribution"),
+        (RiskQuestion(estimation("absolute", within=(HALF, 1)), 1), {}, "below the range"),
+        (RiskQuestion(estimation("absolute", within=(0, HALF)), 1), {}, "above the range"),
+        (ONE_TOSS, {"cells": PROOF.cells[:-1]}, "do not cover"),
+    ],
+)
+def test_a_forgery_is_rejected(question, changes, message):
+    with pytest.raises(mm.CertificateError, match=message):
+        bounds(question, **changes)
+
+
+def test_a_rule_that_is_only_called_symmetric_is_rejected():
+    with pytest.raises(mm.CertificateError, match="does not commute"):
+        bounds(NO_DRAW, SYMMETRIC, rule=((1, (HALF, HALF, F(0))),))
+
+
+def test_a_short_proof_cannot_fill_the_memory():
+    question = RiskQuestion(estimation("absolute"), 3000)
+    proof = replace(PROOF, rule=((3001, (HALF,)),), prior=((F(1), TAILS),))
+    with pytest.raises(mm.LimitError, match="polynomial coefficients"):
+        check(question, proof, Budget(Limits(memory=1e8)))

@@ -1,0 +1,78 @@
+from dataclasses import replace
+from fractions import Fraction as F
+
+import pytest
+
+import minimax as mm
+from minimax.base.budget import Budget
+from minimax.decision.rates.check import check
+from minimax.decision.rates.proof import Atom, Cover
+from tests.samples import saved
+
+ROUNDED, EXACT, SCORED = (
+    mm.load(saved(f"rate_{name}")) for name in ("risk", "risk_tangent", "rule")
+)
+HALF, ONE = F(1, 2), F(1)
+LEAF = Cover((None,), {})
+
+
+def forged(solution, **changes):
+    return replace(solution, _provider=replace(solution._proof, **changes))
+
+
+def tangent(*point):
+    return (Cover((None,), {0: point}),) * 2
+
+
+def test_another_problem_is_rejected():
+    with pytest.raises(mm.CertificateError, match="does not apply"):
+        mm.verify(replace(EXACT, problem=mm.problems.prediction()))
+
+
+@pytest.mark.parametrize(
+    ("solution", "changes", "message"),
+    [
+        (EXACT, {"rule": ((3, (HALF, HALF)),)}, "one play for each"),
+        (EXACT, {"prior": (Atom(HALF, 0, (HALF, ONE)),)}, "Prior: .* not a distribution"),
+        (EXACT, {"prior": ()}, "Prior: .* not a distribution"),
+        (EXACT, {"prior": (Atom(ONE, -1, (HALF, ONE)),)}, "names no region"),
+        (EXACT, {"prior": (Atom(ONE, 0, (HALF,)),)}, "a rate for each sample"),
+        (SCORED, {"prior": (Atom(ONE, 0, (HALF,)),)}, "outside its region"),
+        (EXACT, {"covers": EXACT._proof.covers[:1]}, "one cover for each piece"),
+        (ROUNDED, {"covers": (Cover((None, None), {}), LEAF)}, "go on after the last cell"),
+        (ROUNDED, {"covers": (Cover((-1, None, None), {}), LEAF)}, "names no axis"),
+        (ROUNDED, {"covers": (Cover((0, None), {}), LEAF)}, "leave a part of the box out"),
+        (EXACT, {"exact": False}, "needs exact coefficients"),
+        (EXACT, {"covers": tangent(HALF)}, "wrong length"),
+        (EXACT, {"covers": tangent(F(3, 2), ONE)}, "outside its cell"),
+        (ROUNDED, {"covers": tangent(HALF, HALF), "exact": True}, "not shown to be concave"),
+        (EXACT, {"covers": tangent(HALF, HALF)}, "Upper bound"),
+        (ROUNDED, {"covers": (LEAF, LEAF)}, "Upper bound"),
+        (ROUNDED, {"rule": ((6, (HALF, HALF)),)}, "Upper bound"),
+        (ROUNDED, {"prior": (Atom(ONE, 0, (HALF, ONE)),)}, "Lower bound"),
+        (SCORED, {"prior": (Atom(ONE, 0, (F(1, 3),)),)}, "Lower bound"),
+    ],
+)
+def test_a_damaged_proof_is_rejected(solution, changes, message):
+    with pytest.raises(mm.CertificateError, match=message):
+        mm.verify(forged(solution, **changes))
+
+
+def test_a_scored_rule_does_not_prove_the_minimax_risk():
+    with pytest.raises(mm.CertificateError, match="Lower bound"):
+        mm.verify(replace(SCORED, kind="risk"))
+
+
+@pytest.mark.parametrize("solution", [ROUNDED, SCORED])
+def test_the_check_rounds_outwards_and_by_less_than_the_solver(solution):
+    lower, upper = check(solution._question, solution._proof, Budget())
+    low, high = check(solution._question, replace(solution._proof, exact=True), Budget())
+    assert solution.lower < lower <= low <= high <= upper < solution.upper
+    assert upper - high < 1e-15 and low - lower < 1e-15
+
+
+def test_chances_are_rounded_down():
+    proof = replace(SCORED._proof, prior=(Atom(ONE, 0, (F(1, 3),)),))
+    rounded, _ = check(SCORED._question, proof, Budget())
+    exact, _ = check(SCORED._question, replace(proof, exact=True), Budget())
+    assert 0 < exact - rounded < 1e-20

@@ -1,0 +1,70 @@
+from fractions import Fraction as F
+
+import numpy as np
+
+from minimax.base.budget import Budget
+from minimax.numerics.bernstein.simplex.polynomials import Polynomials
+from minimax.numerics.double_oracle import Arena, Side, narrow
+
+HUMP = Polynomials(np.array([[0], [1], [0], [0]], dtype=object), 1, 2, 3)  # its maximum is 4/9
+
+
+class Solitaire(Arena):
+    """A game with one learner, whose master works only so many times."""
+
+    def __init__(self, solves=10**6):
+        super().__init__(1, 2, 3, Budget())
+        self.atoms, self.solves = [], solves
+
+    def payoff(self, atom):
+        return HUMP.at(0, [F(x) for x in atom.point])
+
+    def add(self, atoms):
+        self.atoms += atoms
+
+    def master(self, gap):
+        self.solves -= 1
+        best = max(self.atoms, key=self.payoff)
+        return None if self.solves < 0 else (np.ones(1), [(1.0, best)], float(self.payoff(best)))
+
+    def coefficients(self, learner):
+        return HUMP.numerators.astype(float)
+
+    def lower(self, prior):
+        return Side(self.payoff(prior[0][1]), prior)
+
+    def upper(self, learner, *, floor, slack, ceiling):
+        found = HUMP.bound(self.budget, floor=floor, slack=slack, ceiling=ceiling)
+        return None if found.upper is None else Side(found.upper, found.tree), found
+
+
+class Blind(Solitaire):
+    """Its local search never moves, so only the proofs can find the peak."""
+
+    def peaks(self, learner, starts):
+        return sorted(((float(self.payoff(atom)), atom) for atom in starts), reverse=True)
+
+
+def widths(arena, width):
+    stages = list(narrow(arena, width))
+    assert all(stage.lower.value <= F(4, 9) <= stage.upper.value for stage in stages)
+    return [stage.upper.value - stage.lower.value for stage in stages]
+
+
+def test_intervals_narrow_to_the_width():
+    found = widths(Solitaire(), 1e-10)
+    assert found == sorted(found, reverse=True)
+    assert found[-1] <= 1e-10 < found[-2]
+
+
+def test_proofs_find_what_the_local_search_misses():
+    assert widths(Blind(), 1e-8)[-1] <= 1e-8
+
+
+def test_a_width_beyond_floats_ends():
+    assert 0 < widths(Solitaire(), F(1, 10**400))[-1] < 1e-11
+
+
+def test_a_master_that_fails_leaves_what_was_reached():
+    assert widths(Solitaire(solves=0), 1e-9) == []
+    assert widths(Solitaire(solves=1), 1e-9)[-1] > 1e-9

@@ -1,0 +1,227 @@
+"""Each guard of the check is made to fire by a proof that is wrong in just one way."""
+
+from dataclasses import replace
+from fractions import Fraction as F
+
+import numpy as np
+import pytest
+
+import minimax as mm
+from minimax.base.arrays import Integers
+from minimax.base.budget import Budget, Limits
+from minimax.online.full_information import check as checker
+from minimax.online.full_information.check import check
+from tests.naive import CYCLIC, LOPSIDED, UNEVEN
+
+P = mm.problems
+FINE = 10**40
+ARRAYS = ("gaps", "values", "weights", "totals", "outcomes")
+SIDES = pytest.mark.parametrize("side", ["learner", "adversary"])
+LONG = mm.Problem([[0, 10**30, 1], [10**30 + 1, 0, 3], [5, 7, 0]])  # its keys are tuples
+
+
+def solved(game=UNEVEN, n=3, **options):
+    solution = mm.seq_value(game, n, **options)
+    return solution._question, solution._proof
+
+
+def edited(proof, side, t, **edits):
+    """The proof with some fields of one round changed. An edit gets a copy in Python integers."""
+    rounds = list(getattr(proof, side))
+    for name, edit in edits.items():
+        old = getattr(rounds[t], name)
+        new = edit(old.exact() if name in ARRAYS else old)
+        rounds[t] = replace(rounds[t], **{name: Integers(new) if np.ndim(new) else new})
+    return replace(proof, **{side: tuple(rounds)})
+
+
+def setting(place, entry):
+    def edit(array):
+        array[place] = entry
+        return array
+
+    return edit
+
+
+def with_rows(proof, side, t, rows):
+    names = [name for name in ARRAYS if getattr(getattr(proof, side)[t], name) is not None]
+    return edited(proof, side, t, **dict.fromkeys(names, lambda array: array[rows]))
+
+
+def with_value_moved(proof, side, t, row, step):
+    def edit(values):
+        return setting(row, values[row] * FINE + step)(values * FINE)
+
+    return edited(proof, side, t, values=edit, denominator=lambda old: old * FINE)
+
+
+def rejects(question, proof, message):
+    with pytest.raises(mm.CertificateError, match=message):
+        check(question, proof, Budget())
+
+
+def test_a_true_proof_gives_its_value():
+    assert check(*solved(), Budget()) == (F(149496, 50653) / 3,) * 2
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"problem": P.log_loss()}, "a convex game"),
+        ({"adversary": "stochastic"}, "a stochastic adversary"),
+        ({"problem": mm.Problem(LOPSIDED.loss, feedback=[[0, 0], [0, 1]])}, "partial feedback"),
+    ],
+)
+def test_another_game(change, message):
+    question, proof = solved(LOPSIDED)
+    rejects(replace(question, **change), proof, message)
+
+
+def test_another_kind_of_value():
+    scored = mm.worst_regret(LOPSIDED, mm.learners.hedge(LOPSIDED, 1), 3)
+    rejects(scored._question, solved(LOPSIDED)[1], "this kind of value")
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"cap": -1}, "the cap is negative"),
+        ({"moves": (99,)}, "a move is not among"),
+        ({"moves": (-1,)}, "a move is not among"),
+        ({"blocks": ((7,),)}, "unknown comparator"),
+        ({"blocks": ((0, 1),)}, "lacks an exchange"),
+        ({"learner": ()}, "there must be n rounds"),
+        ({"adversary": (None,) * 4}, "there must be n rounds"),
+    ],
+)
+def test_a_wrong_field(change, message):
+    question, proof = solved(CYCLIC)
+    rejects(question, replace(proof, **change), message)
+
+
+@SIDES
+@pytest.mark.parametrize(
+    ("t", "edits", "message"),
+    [
+        (2, {"gaps": lambda gaps: gaps[:, :1]}, "a gap for each comparator"),
+        (2, {"gaps": np.ravel}, "a gap for each comparator"),
+        (2, {"values": lambda values: values[:1]}, "each state needs a value"),
+        (2, {"totals": lambda totals: totals[:1]}, "each state needs a total"),
+        (2, {"weights": lambda weights: weights[:1]}, "a row of weights"),
+        (2, {"weights": lambda weights: weights[:, 0]}, "a row of weights"),
+        (0, {"denominator": lambda old: 0}, "denominator is not positive"),
+        (0, {"denominator": lambda old: -old}, "denominator is not positive"),
+        (2, {"gaps": setting((0, 0), -2)}, "a gap is negative"),
+        (2, {"gaps": setting((-1, 0), 2**63 - 1)}, "a gap is too large"),
+        (2, {"gaps": setting((-1, 0), 2**64)}, "a gap is too large"),
+        (2, {"gaps": setting(-1, 1)}, "no leader"),
+        (0, {"weights": setting(0, 0), "totals": setting(0, 0)}, "total is not positive"),
+        (0, {"weights": setting(0, [2, -1, 0]), "totals": setting(0, 1)}, "a negative weight"),
+        (0, {"totals": lambda totals: totals + 1}, "do not add up"),
+        (0, {"weights": setting(0, [2**63 - 1] * 2 + [3]), "totals": setting(0, 1)}, "add up"),
+    ],
+)
+def test_a_wrong_array(side, t, edits, message):
+    question, proof = solved()
+    rejects(question, edited(proof, side, t, **edits), message)
+
+
+@SIDES
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        (slice(0), "a round has no state"),
+        (slice(1, None), "can be reached, but is missing"),
+        (slice(-1), "can be reached, but is missing"),
+        (slice(None, None, -1), "not in order"),
+        ([0, 0, 1, 2], "not in order"),
+    ],
+)
+@pytest.mark.parametrize("game", [UNEVEN, LONG], ids=["short", "long"])
+def test_a_wrong_set_of_states(game, side, rows, message):
+    question, proof = solved(game)
+    rejects(question, with_rows(proof, side, 1, rows), message)
+
+
+@SIDES
+def test_a_proof_of_another_first_state(side):
+    question, proof = solved(P.prediction(), 1)
+    value = {"learner": 9, "adversary": -9}[side]
+    wrong = edited(proof, side, 0, gaps=setting((0, 1), 1), values=setting(0, value))
+    rejects(question, wrong, "the first state is missing")
+
+
+@pytest.mark.parametrize("randomized", [True, False])
+@pytest.mark.parametrize("t", range(3))
+@pytest.mark.parametrize("row", [0, -1])
+def test_a_value_that_is_slightly_too_good(t, row, randomized, monkeypatch):
+    monkeypatch.setattr(checker, "_BATCH_WORDS", 1)  # so that the rows lie in different batches
+    question, proof = solved(randomized=randomized)
+    lowered = with_value_moved(proof, "learner", t, row, -1)
+    rejects(question, lowered, f"an outcome costs more .* round {t + 1}")
+    raised = with_value_moved(proof, "adversary", t, row, 1)
+    rejects(question, raised, f"a decision costs less .* round {t + 1}")
+
+
+@pytest.mark.parametrize("bits", range(56, 66))
+def test_weights_near_the_end_of_int64_do_not_wrap(bits):
+    """Each player puts all weight on the first choice, and claims the value of the mixed game."""
+    question, proof = solved(mm.Problem([[0, 16], [15, 0]]), 1)
+    pure = {"weights": setting(0, [2**bits, 0]), "totals": setting(0, 2**bits)}
+    rejects(question, edited(proof, "learner", 0, **pure), "an outcome costs more")
+    scaled = dict.fromkeys(["weights", "totals"], lambda array: array << (bits - 4))
+    both = edited(edited(proof, "learner", 0, **scaled), "adversary", 0, **scaled)
+    assert check(question, both, Budget()) == (F(240, 31),) * 2
+
+
+def test_a_learner_that_lacks_an_action():
+    question, proof = solved()
+    rejects(question, edited(proof, "learner", 0, weights=lambda w: w[:, :2]), "wrong length")
+
+
+def test_each_context_needs_a_distribution_of_its_own():
+    question, proof = solved(P.thresholds(2), 1)
+    wrong = edited(proof, "learner", 0, weights=setting(0, [1, 1, 0, 0]), totals=setting(0, 2))
+    rejects(question, wrong, "do not add up")
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (lambda outcomes: None, "each weight needs an outcome"),
+        (lambda outcomes: outcomes[:, :1], "each weight needs an outcome"),
+        (lambda outcomes: outcomes - 3, "an outcome is unknown"),
+        (setting((0, 0), 3), "an outcome is unknown"),
+        (lambda outcomes: outcomes + 2**64, "an outcome is unknown"),
+    ],
+)
+def test_wrong_outcomes(edit, message):
+    question, proof = solved()
+    rejects(question, edited(proof, "adversary", 0, outcomes=edit), message)
+
+
+def test_a_mixed_play_of_a_deterministic_learner():
+    question, proof = solved()
+    rejects(replace(question, randomized=False), proof, "not deterministic")
+
+
+def test_an_outcome_that_is_not_realizable():
+    question, proof = solved(mm.SupervisedProblem([[0, 0], [0, 1]]), 1, realizable=True)
+    # No hypothesis gives the first point label 1.
+    wrong = edited(proof, "adversary", 0, outcomes=setting(0, 1))
+    rejects(question, wrong, "not realizable")
+
+
+def test_a_cap_cannot_serve_the_other_player():
+    question, proof = solved(P.prediction(), 24, tol=0.01)
+    assert proof.cap is not None
+    with pytest.raises(mm.CertificateError):
+        check(question, replace(proof, learner=proof.adversary), Budget())
+    with pytest.raises(mm.CertificateError):
+        check(question, replace(proof, adversary=proof.learner), Budget())
+
+
+def test_checking_stops_at_the_time_limit():
+    question, proof = solved()
+    with pytest.raises(mm.LimitError, match="time_limit"):
+        check(question, proof, Budget(Limits(seconds=1e-9)))
