@@ -1,7 +1,7 @@
-"""The one table that says which kind of game answers which question.
+"""The one table that says which method answers which question.
 
-The routes that fit a question are tried in order, until one reaches the tolerance. A game's modules
-are imported when they are first needed, which keeps ``import minimax`` quick.
+The routes that fit a question are tried in order, until one reaches the tolerance. A method's
+modules are imported when they are first needed, which keeps ``import minimax`` quick.
 """
 
 from __future__ import annotations
@@ -10,8 +10,6 @@ import functools
 import importlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from types import ModuleType
-from typing import Literal
 
 from minimax.base.errors import InputError
 from minimax.core.convex import ConvexProblem
@@ -19,6 +17,7 @@ from minimax.core.decisions.finite import DecisionProblem
 from minimax.core.decisions.rates import RateProblem
 from minimax.core.estimation import EstimationProblem
 from minimax.core.families import family_of
+from minimax.core.method import Checker, Player, Solver
 from minimax.core.problem import Problem
 from minimax.core.proof import Proof
 from minimax.core.question import Question
@@ -36,9 +35,9 @@ Condition = Callable[[Question], bool]
 @dataclass(frozen=True)
 class Route:
     question: type[Question]
-    game: str  # a folder of `minimax.games`
+    method: str  # its package, whose modules declare what `core.method` describes
     conditions: tuple[Condition, ...] = ()
-    options: tuple[str, ...] = ()  # the added options that the game knows
+    options: tuple[str, ...] = ()  # the added options that the method knows
 
     def fits(self, question: Question) -> bool:
         if not isinstance(question, self.question):
@@ -46,15 +45,21 @@ class Route:
         holds = all(condition(question) for condition in self.conditions)
         return holds and question.added_options.issubset(self.options)
 
-    def module(self, name: Literal["proof", "solve", "play", "check"]) -> ModuleType:
-        return _imported(f"minimax.{self.game}.{name}")
+    @property
+    def proofs(self) -> tuple[type[Proof], ...]:
+        return _imported(f"minimax.{self.method}.proof").PROOFS
 
-    def proofs(self) -> list[type[Proof]]:
-        """The kinds of proof that the game's ``proof`` module defines and names."""
-        module = self.module("proof")
-        classes = [item for item in vars(module).values() if isinstance(item, type)]
-        own = [item for item in classes if item.__module__ == module.__name__]
-        return [item for item in own if issubclass(item, Proof) and "method" in vars(item)]
+    @property
+    def solver(self) -> Solver[Question]:
+        return _imported(f"minimax.{self.method}.solve").SOLVER
+
+    @property
+    def player(self) -> Player[Question, Proof]:
+        return _imported(f"minimax.{self.method}.play").PLAYER
+
+    @property
+    def checker(self) -> Checker[Question, Proof]:
+        return _imported(f"minimax.{self.method}.check").CHECKER
 
 
 def convex(question: Question) -> bool:
@@ -196,10 +201,10 @@ def routes_for(question: Question) -> list[Route]:
 
 
 def route_of(proof: Proof) -> Route:
-    """A route to the game that plays and checks this kind of proof."""
-    return next(route for route in ROUTES if type(proof) in route.proofs())
+    """A route to the method that plays and checks this kind of proof."""
+    return next(route for route in ROUTES if type(proof) in route.proofs)
 
 
 def methods() -> dict[str, type[Proof]]:
     """Every kind of proof, by its name in a certificate."""
-    return {proof.method: proof for route in ROUTES for proof in route.proofs()}
+    return {proof.method: proof for route in ROUTES for proof in route.proofs}

@@ -19,8 +19,8 @@ from minimax.core.interval import Interval
 from minimax.core.proof import History, Prior, Proof, Proved, Strategies
 from minimax.core.question import AnyProblem, Options, Question
 from minimax.core.table import is_split
-from minimax.export import strategy_rows as reading
-from minimax.routes import QUESTIONS, route_of
+from minimax.export import strategy_rows
+from minimax.routes import route_of
 
 _GLANCE = Limits(seconds=1, memory=2e8)  # what a notebook may spend on showing the strategies
 
@@ -80,13 +80,8 @@ class Solution(Interval):
     ----------
     lower, upper
         The ends, as fractions. For an online game they are regret per round.
-    problem, n
-        The game and the horizon.
-    kind
-        Which value it is, such as ``"seq"``, ``"iid"``, ``"pac"``, ``"worst_regret"``,
-        ``"worst_risk"`` or ``"matrix"``.
-    options
-        A mapping from the names of the other defining arguments to their values.
+    checked
+        It is false only after ``load(path, check=False)``, when the ends are just a file's claim.
 
     Examples
     --------
@@ -96,12 +91,30 @@ class Solution(Interval):
     (True, True, True)
     """
 
-    problem: AnyProblem
-    n: int
-    kind: str
-    options: Options
+    _question: Question
     _provider: Proof | Callable[[Budget], Proof]
     _limits: Limits = field(default_factory=Limits)  # for the strategies and the certificate
+    checked: bool = True
+
+    @property
+    def problem(self) -> AnyProblem:
+        """The game."""
+        return self._question.problem
+
+    @property
+    def n(self) -> int:
+        """The horizon, or the size of the sample."""
+        return self._question.n
+
+    @property
+    def kind(self) -> str:
+        """Which value it is, such as ``"seq"``, ``"iid"``, ``"pac"`` or ``"worst_regret"``."""
+        return self._question.kind
+
+    @property
+    def options(self) -> Options:
+        """A mapping from the names of the other defining arguments to their values."""
+        return self._question.options
 
     @property
     def total(self) -> Interval | None:
@@ -212,7 +225,7 @@ class Solution(Interval):
             )
         return Interval(*to_come(history))
 
-    def table(self) -> list[reading.Row]:
+    def table(self) -> list[strategy_rows.Row]:
         """The strategies as rows for a DataFrame.
 
         There is a row for each sample's counts, or for each round and state, and that is the cost.
@@ -241,10 +254,10 @@ class Solution(Interval):
         """
         return self._table_within(self._limits)
 
-    def _table_within(self, limits: Limits) -> list[reading.Row]:
+    def _table_within(self, limits: Limits) -> list[strategy_rows.Row]:
         with limits.start("the table of strategies") as budget:
             self._proof_within(budget)
-            return reading.rows(self._question, self._strategies, budget)
+            return strategy_rows.rows(self._question, self._strategies, budget)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a certificate for `load` and `verify`. The file appears whole or not at all.
@@ -275,16 +288,6 @@ class Solution(Interval):
             proof = self._proof_within(budget)
             certificates.write(path, self._question, self, proof, budget)
 
-    @cached_property
-    def _question(self) -> Question:
-        if self.kind not in QUESTIONS:
-            raise InputError(
-                f"kind is {show(self.kind)}, which is not among {', '.join(QUESTIONS)}."
-            )
-        asked = QUESTIONS[self.kind]
-        asked.require_options(self.options, self.kind)
-        return asked.ask(self.problem, self.n, **self.options)
-
     @property
     def _proof(self) -> Proof:
         return self._proof_within(Budget())
@@ -300,10 +303,7 @@ class Solution(Interval):
 
     @cached_property
     def _strategies(self) -> Strategies:
-        play = route_of(self._proof).module("play")
-        if getattr(play, "TAKES_LIMITS", False):
-            return play.strategies(self._question, self._proof, self._limits)
-        return play.strategies(self._question, self._proof)
+        return route_of(self._proof).player.strategies(self._question, self._proof, self._limits)
 
     @property
     def _claim(self) -> tuple[object, ...]:
@@ -317,7 +317,8 @@ class Solution(Interval):
     __hash__ = Interval.__hash__
 
     def __getstate__(self) -> dict[str, object]:
-        return {item.name: getattr(self, item.name) for item in fields(self)}
+        state = {item.name: getattr(self, item.name) for item in fields(self)}
+        return state | {"_question": self._question.bare()}
 
     def __repr__(self) -> str:
         return f"<Solution: {self._question.describe()}: {self}>"
@@ -333,7 +334,7 @@ class Solution(Interval):
         cells = [[text] for text in facts.values()]
         page = display.html_table("", list(facts), [self._question.describe()], cells)
         try:
-            return page + reading.html(self._table_within(_GLANCE))
+            return page + strategy_rows.html(self._table_within(_GLANCE))
         except LimitError:
             return page + display.html_note("The strategies are large: call table() to list them.")
 
@@ -343,10 +344,7 @@ def solution_of(question: Question, proved: Proved, limits: Limits) -> Solution:
     return Solution(
         lower=Fraction(proved.lower),
         upper=Fraction(proved.upper),
-        problem=question.problem,
-        n=question.n,
-        kind=question.kind,
-        options=question.options,
+        _question=question.bare(),
         _provider=proved.proof,
         _limits=limits,
     )

@@ -1,15 +1,16 @@
-"""The layout that lets a new kind of game be one folder and one line."""
+"""The layout that lets a new method be one folder and one line."""
 
 import inspect
-import pkgutil
 import re
+from pathlib import Path
 
 import grimp
 import networkx as nx
 import pytest
 
 import minimax as mm
-from minimax import games, routes
+from minimax import routes
+from minimax.core.method import Player, Solver
 
 PUBLIC = {
     f"{module.__name__}.{name}": getattr(module, name)
@@ -19,19 +20,18 @@ PUBLIC = {
 }
 
 
-def test_every_folder_has_a_route_and_its_four_modules():
-    shared = {"decision_rules"}  # by the games for statistical problems
-    assert {route.game for route in routes.ROUTES} | shared == {
-        folder.name for folder in pkgutil.iter_modules(games.__path__)
-    }
+def test_every_solver_has_a_route_and_declares_its_parts():
+    root = Path(mm.__file__).parent
+    folders = {".".join(path.parts[-3:-1]) for path in root.glob("*/*/proof.py")}
+    assert {route.method for route in routes.ROUTES} == folders
     for route in routes.ROUTES:
-        assert route.proofs()
-        for module, function in [("solve", "solve"), ("play", "strategies"), ("check", "check")]:
-            assert callable(getattr(route.module(module), function))
+        assert route.proofs
+        assert isinstance(route.solver, Solver) and isinstance(route.player, Player)
+        assert issubclass(route.question, route.checker.questions)
 
 
 def test_no_two_proofs_share_a_name():
-    proofs = {proof for route in routes.ROUTES for proof in route.proofs()}
+    proofs = {proof for route in routes.ROUTES for proof in route.proofs}
     assert len(proofs) == len(routes.methods())
 
 

@@ -15,7 +15,7 @@ def test_what_a_solution_says_of_itself():
     assert (str(solution), float(solution), f"{solution:.2f}") == ("9/16", 0.5625, "0.56")
     assert solution == F(9, 16) and solution.total == F(9, 8) and hash(solution) == hash(F(9, 16))
     assert solution.options == {"adversary": "adaptive", "randomized": True, "realizable": False}
-    assert (solution.options.adversary, solution.options.epsilon) == ("adaptive", None)
+    assert solution.options["adversary"] == "adaptive" and "epsilon" not in solution.options
     assert (solution.prior, solution.witness, mm.iid_value(BIT, 1).total) == (None, None, None)
     assert repr(solution) == "<Solution: V^seq at n = 2, adaptive adversary: 9/16>"
 

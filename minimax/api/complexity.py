@@ -188,7 +188,7 @@ class _Search:
 
     def _is_at_most(self, question: Question) -> bool:
         """The solver is stopped as soon as its interval lies on one side of the threshold."""
-        widths = [dispatch.target_width(question, self.tol, self.budget)]
+        widths = [dispatch.target_of(question, self.tol, self.budget).width]
         if self.tol is None:
             widths.append(_FINEST)
         last: Proved | None = None

@@ -1,6 +1,6 @@
 """Loading a certificate, and checking a solution.
 
-Each kind of game has one function that takes a question and a proof, decides for itself whether the
+Each method has one function that takes a question and a proof, decides for itself whether the
 proof speaks of that question, and returns the two bounds that it establishes. Nothing is searched
 for: every check is one pass over what the certificate holds.
 """
@@ -8,10 +8,12 @@ for: every check is one pass over what the certificate holds.
 from __future__ import annotations
 
 import os
+from dataclasses import replace
 from fractions import Fraction
 
 from minimax.base.budget import Budget, Limits
 from minimax.base.errors import CertificateError, InputError
+from minimax.base.numbers import flag
 from minimax.certificates import files as certificates
 from minimax.checking.basics import require
 from minimax.core import display
@@ -19,8 +21,8 @@ from minimax.routes import route_of
 from minimax.solution import Solution, solution_of
 
 
-def load(path: str | os.PathLike[str]) -> Solution:
-    """Read a certificate without checking its proof; `verify` does both. Loading runs no code.
+def load(path: str | os.PathLike[str], *, check: bool = True) -> Solution:
+    """Read a certificate, and check it as `verify` does. Loading runs no code.
 
     The cost is linear in the size of the file, whose format is in ``docs/certificates.md``.
 
@@ -28,6 +30,8 @@ def load(path: str | os.PathLike[str]) -> Solution:
     ----------
     path
         A file that `Solution.save` wrote, in this release or an earlier one.
+    check
+        ``False`` skips the check. The solution then prints and exports as unchecked.
 
     Returns
     -------
@@ -37,7 +41,7 @@ def load(path: str | os.PathLike[str]) -> Solution:
     Raises
     ------
     CertificateError
-        If the file is damaged, or comes from a newer version.
+        If the proof fails, or the file is damaged or comes from a newer version.
     InputError
         If the file cannot be opened.
     LimitError
@@ -51,12 +55,13 @@ def load(path: str | os.PathLike[str]) -> Solution:
     ...     print(mm.load(f"{folder}/proof.json"))
     3/4
     """
-    return _read(path, Budget())
+    solution = _read(path, Budget())
+    return verify(solution) if flag(check, "check") else solution
 
 
 def _read(path: str | os.PathLike[str], budget: Budget) -> Solution:
     question, claimed = certificates.read(path, budget)
-    return solution_of(question, claimed, Limits())
+    return replace(solution_of(question, claimed, Limits()), checked=False)
 
 
 def verify(
@@ -106,17 +111,16 @@ def verify(
         lower, upper = _proved_bounds(solution, budget)
     require(solution.lower <= lower, "Lower bound", _overclaim(solution.lower, lower, display.DOWN))
     require(solution.upper >= upper, "Upper bound", _overclaim(solution.upper, upper, display.UP))
-    return solution
+    return solution if solution.checked else replace(solution, checked=True)
 
 
 def _proved_bounds(solution: Solution, budget: Budget) -> tuple[Fraction, Fraction]:
-    try:
-        question = solution._question
-    except InputError as error:
-        raise CertificateError(f"Claim: it has no meaning. {error}") from None
+    question = solution._question
     proof = solution._proof_within(budget)
-    checker = route_of(proof).module("check")
-    unknown = question.added_options.difference(getattr(checker, "ADDED_OPTIONS", ()))
+    checker = route_of(proof).checker
+    applies = isinstance(question, checker.questions)
+    require(applies, "Claim", f"the method {proof.method!r} does not apply to this kind of value")
+    unknown = question.added_options - checker.options
     require(not unknown, "Claim", f"the method {proof.method!r} knows nothing of {sorted(unknown)}")
     try:
         lower, upper = checker.check(question, proof, budget)
@@ -124,6 +128,7 @@ def _proved_bounds(solution: Solution, budget: Budget) -> tuple[Fraction, Fracti
         raise CertificateError(
             f"Shape: a part of the proof is missing or out of range ({error})."
         ) from None
+    require(lower <= upper, "Bounds", "the check's own lower bound is above its upper bound")
     return lower, upper
 
 

@@ -1,4 +1,4 @@
-"""A whole array of integers as one field of a proof."""
+"""The types of array, and a whole array of integers as one field of a proof."""
 
 from __future__ import annotations
 
@@ -7,7 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Array = NDArray[Any]
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+Exacts = NDArray[np.object_]  # of Python's integers or of fractions, which have any length
+Array = NDArray[Any]  # for code that serves floats and exact numbers alike
 
 
 class Integers:

@@ -2,6 +2,8 @@
 
 Time is wall-clock time. Memory is held in two ways: `Budget.require` refuses a step whose size is
 known beforehand, and `Budget.check` watches the process's real growth, for what no estimate saw.
+
+*Work* is counted, and reads no clock, so a job that stops for it gives one result on every machine.
 """
 
 from __future__ import annotations
@@ -28,6 +30,12 @@ from minimax.base.numbers import flag
 
 TIME_LIMIT = 600  # seconds
 MEMORY_LIMIT = 4e9  # bytes
+
+# Work is in seconds of a typical core, as estimated from a step's size. A call with no `tol` takes
+# a fair interval after the first amount, and gives up after the second.
+AMPLE_WORK, MOST_WORK = 10.0, 40.0
+
+clock = time.monotonic  # tests put one of their own in its place
 
 _ADDRESSABLE = 2**60  # bytes that no machine has, so such a job is refused even without a limit
 _LOOK_EVERY = 0.02  # seconds between looks at the process's memory, which take 20 microseconds
@@ -71,7 +79,11 @@ class Limits:
             redirect_stdout=False,  # what a user's learner prints stays on standard output
         ) as bar:
             task = bar.add_task(title, total=1)
-            yield Budget(self, lambda done: bar.update(task, completed=done))
+            yield Budget(
+                self,
+                lambda done: bar.update(task, completed=done),
+                lambda value: bar.update(task, description=f"{title}: {value}"),
+            )
             bar.update(task, completed=1)
 
 
@@ -89,21 +101,70 @@ def _positive(limit: object, name: str) -> float:
     return float(limit) if limit < sys.float_info.max else math.inf
 
 
+@dataclass
+class _Job:
+    """What the inner loops' copies of a budget share with it."""
+
+    spent: float = 0.0
+    after_work: Callable[[], None] | None = None
+    advice: str | None = None
+    has_run_out: bool = False
+
+
 class Budget:
     """A running job's limits. Loops call `check` often, which also lets Ctrl-C through."""
 
     def __init__(
-        self, limits: Limits | None = None, report: Callable[[float], None] | None = None
+        self,
+        limits: Limits | None = None,
+        report: Callable[[float], None] | None = None,
+        show: Callable[[str], None] | None = None,
     ) -> None:
         self.limits = limits or Limits()
-        self._report = report
-        self._deadline = time.monotonic() + self.limits.seconds
-        self._next_look = time.monotonic() + _LOOK_EVERY
+        self._report, self._show = report, show
+        self._job = _Job()
+        self._deadline = clock() + self.limits.seconds
+        self._next_look = clock() + _LOOK_EVERY
         self._memory_at_start = _resident() if self.limits.memory < math.inf else None
 
     @property
     def seconds_left(self) -> float:
-        return self._deadline - time.monotonic()
+        return self._deadline - clock()
+
+    @property
+    def has_run_out(self) -> bool:
+        """Whether a `check` has found that time or memory was used up."""
+        return self._job.has_run_out
+
+    @property
+    def spent(self) -> float:
+        """The work that has been counted so far."""
+        return self._job.spent
+
+    @property
+    def is_aiming(self) -> bool:
+        """Whether the width is only an aim, so that the job's work is limited."""
+        return self._job.after_work is not None
+
+    def aim(self, after_work: Callable[[], None]) -> None:
+        """Have `spend` call this function, which raises `LimitError` to end the job."""
+        self._job.after_work = after_work
+
+    def spend(self, work: float) -> None:
+        """Count the work of a step, in seconds as estimated from its size, and `check`."""
+        self._job.spent += work
+        self.check()
+        if self._job.after_work:
+            self._job.after_work()
+
+    def advise(self, advice: str | None) -> None:
+        """Give this advice if time or memory runs out, in whichever loop that happens."""
+        self._job.advice = advice
+
+    def show(self, value: Callable[[], str]) -> None:
+        """Put what is proved so far on the progress bar. Without a bar, no text is made."""
+        if self._show:
+            self._show(value())
 
     def quiet(self) -> Budget:
         """The same limits for an inner loop, whose progress is not the job's."""
@@ -126,14 +187,14 @@ class Budget:
         """Stop if time or memory has run out. `done` is the share of the job that is finished."""
         if done is not None and self._report:
             self._report(done)
-        now = time.monotonic()
+        now = clock()
         if now > self._deadline:
-            raise _passed("time_limit", f"={self.limits.seconds:g} seconds", advice)
+            raise self._passed("time_limit", f"={self.limits.seconds:g} seconds", advice)
         if self._memory_at_start is not None and now > self._next_look:
             self._next_look = now + _LOOK_EVERY
             growth = _resident() - self._memory_at_start
             if growth > max(_HEADROOM * self.limits.memory, _LIBRARIES):
-                raise _passed("memory_limit", f", which is {self._megabytes} MB", advice)
+                raise self._passed("memory_limit", f", which is {self._megabytes} MB", advice)
 
     def watch(self, items: Iterable[Item], advice: str = "Use a smaller n") -> Iterator[Item]:
         """The items, with a `check` before each."""
@@ -181,12 +242,12 @@ class Budget:
     def _megabytes(self) -> str:
         return f"{self.limits.memory / 1e6:,.6g}"
 
-
-def _passed(name: str, amount: str, advice: str) -> LimitError:
-    limit = Keyword(name)
-    return LimitError(
-        Message("The job passed ", limit, amount, ". ", advice, ", or raise ", limit, ".")
-    )
+    def _passed(self, name: str, amount: str, advice: str) -> LimitError:
+        self._job.has_run_out = True
+        limit, advice = Keyword(name), self._job.advice or advice
+        return LimitError(
+            Message("The job passed ", limit, amount, ". ", advice, ", or raise ", limit, ".")
+        )
 
 
 def _resident() -> int:

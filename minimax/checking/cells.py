@@ -21,14 +21,13 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution, Histogram, orderings
 from minimax.checking.basics import require, whole_numbers
 from minimax.core.proof import Cells
 
-Array = NDArray[Any]
 Vertices = tuple[Distribution, ...]
 Coefficients = Sequence[Fraction | int] | Sequence[Sequence[Fraction | int]]
 

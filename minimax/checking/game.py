@@ -44,7 +44,7 @@ class Game:
     signals: Rows | None  # under partial feedback: [action][outcome], numbered as they first appear
 
     @property
-    def width(self) -> int:
+    def outcome_count(self) -> int:
         """The number of outcomes."""
         return len(self.outcome_context)
 
@@ -71,8 +71,8 @@ class Game:
     def face(self, comparator: int) -> Indices:
         """The outcomes that may occur while this comparator is the target."""
         if self.fits is None:
-            return tuple(range(self.width))
-        return tuple(z for z in range(self.width) if self.fits[comparator][z])
+            return tuple(range(self.outcome_count))
+        return tuple(z for z in range(self.outcome_count) if self.fits[comparator][z])
 
     def allows(self, weights: Weights) -> bool:
         """Whether the outcomes that have weight may occur together."""
@@ -93,7 +93,7 @@ class Game:
             return sum(weights[z] * row[z] for z in outcomes if weights[z])
 
         if self.reference:
-            return min(weighted(row, range(self.width)) for row in self.reference)
+            return min(weighted(row, range(self.outcome_count)) for row in self.reference)
         # Among all labellings, the best one takes the best label at each point.
         return sum(
             min(weighted(self.loss[a], outcomes) for a in actions)

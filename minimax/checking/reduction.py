@@ -27,7 +27,7 @@ def reduce(full: Game, reduction: Reduction, budget: Budget) -> Game:
 
 def _kept_outcomes(full: Game, classes: Indices) -> Indices:
     """The first outcome of each class, once the others are known to equal it in every respect."""
-    require(len(classes) == full.width, "Merge", "each outcome needs a class")
+    require(len(classes) == full.outcome_count, "Merge", "each outcome needs a class")
     first: dict[int, int] = {}
     for outcome, number in enumerate(classes):
         first.setdefault(number, outcome)
@@ -50,7 +50,7 @@ def _check_kept_rows(rows: Sequence[object], kept: Indices) -> None:
 def check_symmetry(game: Game, symmetry: Symmetry) -> None:
     _check_permutation(symmetry.actions, len(game.loss))
     _check_permutation(symmetry.comparators, len(game.reference))
-    _check_permutation(symmetry.outcomes, game.width)
+    _check_permutation(symmetry.outcomes, game.outcome_count)
 
     # 1 where an action and an outcome share a context: a symmetry must keep that too.
     together = tuple(

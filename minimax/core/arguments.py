@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from fractions import Fraction
 
 from minimax.base.errors import InputError, Keyword, Message, show
@@ -19,31 +18,12 @@ EXACT = Fraction(0)
 FINE = Fraction(1, 10**9)  # what a search in floats reaches on a finite table
 COARSE = Fraction(1, 10**6)  # what it reaches on the harder games
 
-_USUAL_SPAN = 100  # of the losses, up to which a default width is absolute
-
 REALIZABLE = Keyword("realizable", True)
 
 
-def scaled(width: Fraction, problem: AnyProblem) -> Fraction:
-    """A default width. It is absolute while no outcome's losses span over 100, and relative beyond.
-
-    Only the span within a column counts, since a regret ignores a constant that is added to one.
-    """
-    assert not isinstance(problem, ConvexProblem)  # its solver has the default
-    span = max(map(_span, zip(*problem.loss)))
-    return width * max(Fraction(1), span / _USUAL_SPAN)
-
-
-def _span(column: Sequence[Fraction]) -> Fraction:
-    """The largest entry less the least, or 0 if that is plainly within the usual span."""
-    # Fractions are slow to compare, so a long column is sifted by its entries' whole parts first.
-    cells = {cell.as_integer_ratio() for cell in column}
-    floors = {top // bottom for top, bottom in cells}
-    ends = (min(floors), max(floors))
-    if ends[1] - ends[0] < _USUAL_SPAN - 1:
-        return Fraction(0)
-    extremes = [Fraction(top, bottom) for top, bottom in cells if top // bottom in ends]
-    return max(extremes) - min(extremes)
+def search_width(problem: AnyProblem) -> Fraction:
+    """The usual width of a value that is searched for in floats."""
+    return COARSE if isinstance(problem, ConvexProblem) else FINE
 
 
 def read_problem(problem: object) -> AnyProblem:

@@ -15,14 +15,13 @@ from typing import NamedTuple
 
 import clarabel
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
+from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
 from minimax.base.errors import LimitError
 from minimax.core.expressions import Expression, Term
 
-Floats = NDArray[np.float64]
 Affine = dict[int, float]  # coefficients by variable, with the constant at `_CONSTANT`
 Cone = object  # one of Clarabel's cone classes, which share no base
 

@@ -10,9 +10,10 @@ from typing import Self
 
 import numpy as np
 
+from minimax.base.arrays import Floats
 from minimax.base.errors import InputError, LimitError, show
 from minimax.base.numbers import Distribution, is_float, listed, rational, whole
-from minimax.core.decisions.base import Box, ContinuousProblem, Floats, Range
+from minimax.core.decisions.base import Box, ContinuousProblem, Range
 from minimax.core.decisions.counts import Counts
 from minimax.core.decisions.rates import read_range
 from minimax.core.labels import Label

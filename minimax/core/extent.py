@@ -13,9 +13,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
 from minimax.base.errors import InputError, LimitError
-from minimax.core.conic import BADLY_SCALED, Block, Floats, Frame, Solver
+from minimax.core.conic import BADLY_SCALED, Block, Frame, Solver
 from minimax.core.expressions import ConvexProgram, Expression
 
 _GUESSES = 3  # each passes the sizes on through one more constraint that links two coordinates

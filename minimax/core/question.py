@@ -1,7 +1,7 @@
 """What is asked: a problem, a horizon, and the options that define one kind of value.
 
 Each kind of value is a subclass of `Question`. Its fields are its options, and it owns their
-validation, its description and its default tolerance. `questions` has a module for each.
+validation, its description and its default width. Each subject's ``questions`` holds its own.
 """
 
 from __future__ import annotations
@@ -20,13 +20,13 @@ from minimax.base.limits import HORIZON
 from minimax.base.numbers import Distribution, Number, rational, whole
 from minimax.core.convex import ConvexProblem
 from minimax.core.problem import Problem
+from minimax.core.span import scaled, span_that_matters
 from minimax.core.supervised import SupervisedProblem
 from minimax.core.table import Table, tabulate
 
 AnyProblem = Problem | SupervisedProblem | ConvexProblem
 
-# The options of the first release. A certificate lists all five, and a solution's options have
-# each as an attribute, which is None where it does not apply.
+# A certificate and a sweep's key list these five options, with None for one that does not apply.
 FIRST_OPTIONS = ("adversary", "randomized", "realizable", "distributions", "epsilon")
 
 # Metadata for a field. An option that is ADDED to a released question is left out wherever it has
@@ -46,11 +46,6 @@ class Options(Mapping[str, Any]):
 
     def __getitem__(self, name: str) -> Any:
         return self._values[name]
-
-    def __getattr__(self, name: str) -> Any:
-        if name in FIRST_OPTIONS or name in vars(self).get("_values", ()):
-            return self._values.get(name)
-        raise AttributeError(name)
 
     def __len__(self) -> int:
         return len(self._values)
@@ -91,8 +86,23 @@ class Question(_Setting, abc.ABC):
         """Validate a problem, a horizon and this question's options."""
 
     @abc.abstractmethod
+    def usual_width(self) -> Fraction:
+        """The width that ``tol=None`` stands for at the usual scale. 0 asks for an exact value."""
+
+    def span(self, budget: Budget) -> Fraction | None:
+        """The span of the losses that matter, or ``None`` if the default width has no scale."""
+        if isinstance(self.problem, ConvexProblem):
+            return None  # it takes solving to find, so the `Solver` has it
+        return span_that_matters(self.problem.loss, budget)
+
     def default_tolerance(self) -> Fraction:
-        """The width that ``tol=None`` stands for. 0 asks for an exact value."""
+        """The usual width at the scale of the losses."""
+        return scaled(self.usual_width(), self.span(Budget()))
+
+    def bare(self) -> Self:
+        """The same question, without a user's code and without anything that was cached."""
+        options = {field.name: getattr(self, field.name) for field in self.option_fields()}
+        return type(self)(self.problem, self.n, **options)
 
     def settled(self, budget: Budget) -> Self:
         """The question that is solved and saved: any option that is code has become a table."""

@@ -68,7 +68,7 @@ class Table:
     signals: Rows | None = None
 
     @property
-    def width(self) -> int:
+    def outcome_count(self) -> int:
         """The number of outcomes."""
         return len(self.outcome_context)
 
@@ -94,7 +94,9 @@ class Table:
 
     def face(self, comparator: int) -> Indices:
         """The outcomes that may occur while this comparator is the target."""
-        return tuple(z for z in range(self.width) if self.fits is None or self.fits[comparator][z])
+        return tuple(
+            z for z in range(self.outcome_count) if self.fits is None or self.fits[comparator][z]
+        )
 
     def allows(self, weights: Sequence[Weight]) -> bool:
         """Whether the outcomes that have weight may occur together."""
@@ -123,7 +125,7 @@ class Table:
 
         def cut(table: Rows, rows: Indices) -> Rows:
             kept = [table[row] for row in rows]
-            if len(outcomes) == self.width:
+            if len(outcomes) == self.outcome_count:
                 return tuple(kept)
             return tuple(tuple([row[z] for z in outcomes]) for row in kept)
 

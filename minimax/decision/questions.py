@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Self
 
+from minimax.base.budget import Budget
 from minimax.base.errors import InputError, Keyword, Message, show
 from minimax.base.numbers import flag, listed
 from minimax.core import display
-from minimax.core.arguments import EXACT, FINE, scaled
+from minimax.core.arguments import EXACT, FINE
 from minimax.core.decisions.base import StatisticalProblem
 from minimax.core.decisions.counts import Horizon, Sizes
 from minimax.core.problem import Problem
@@ -43,7 +44,7 @@ class MatrixQuestion(Question):
             )
         return cls(problem, 1, flag(regret, "regret"), flag(randomized, "randomized"))
 
-    def default_tolerance(self) -> Fraction:
+    def usual_width(self) -> Fraction:
         return EXACT
 
     def describe(self) -> str:
@@ -89,10 +90,13 @@ class DecisionQuestion(Question):
             return self.problem.gains
         return self.problem._in_gains
 
-    def default_tolerance(self) -> Fraction:
+    def usual_width(self) -> Fraction:
         if isinstance(self.problem, Problem):
-            return scaled(FINE, self.problem)
+            return FINE
         return self.problem._default_tolerance()
+
+    def span(self, budget: Budget) -> Fraction | None:
+        return super().span(budget) if isinstance(self.problem, Problem) else None
 
     def setting(self) -> list[str]:
         if self.in_gains:

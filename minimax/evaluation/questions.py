@@ -18,7 +18,7 @@ from minimax.core.arguments import (
     read_distributions,
     read_problem,
     read_realizable,
-    scaled,
+    search_width,
 )
 from minimax.core.convex import ConvexProblem
 from minimax.core.problem import Problem
@@ -124,10 +124,10 @@ class WorstRegretQuestion(ScoringQuestion):
         )
         return replace(self, problem=with_feedback)
 
-    def default_tolerance(self) -> Fraction:
-        if self.iid_data:
-            return scaled(COARSE, self.problem)
-        return EXACT if self.regret is None else scaled(FINE, self.problem)
+    def usual_width(self) -> Fraction:
+        if self.iid_data or isinstance(self.problem, ConvexProblem):
+            return COARSE
+        return EXACT if self.regret is None else FINE
 
     def setting(self) -> list[str]:
         words = super().setting()
@@ -159,8 +159,8 @@ class WorstRiskQuestion(ScoringQuestion):
         allowed = read_distributions(game, distributions, is_realizable)
         return cls(game, horizon(n, 0), is_realizable, allowed)
 
-    def default_tolerance(self) -> Fraction:
-        return scaled(FINE, self.problem)
+    def usual_width(self) -> Fraction:
+        return search_width(self.problem)
 
 
 @dataclass(frozen=True)
@@ -195,7 +195,7 @@ class ForcedQuestion(ScoringQuestion):
             )
         return replace(self, learner=adversary)
 
-    def default_tolerance(self) -> Fraction:
+    def usual_width(self) -> Fraction:
         return EXACT
 
     def _tabulate(self, problem: Problem | SupervisedProblem, budget: Budget) -> Table:

@@ -166,7 +166,7 @@ class _Writer:
 
     def _allowed_after(self, decisions: Indices, outcomes: Indices) -> list[int]:
         """Every outcome, or in a realizable game those that some hypothesis still fits."""
-        width, allows = self._table.width, self._question.table.allows
+        width, allows = self._table.outcome_count, self._question.table.allows
         return [z for z in range(width) if allows(histogram((*outcomes, z), width))]
 
     def _shown_to_adversary(self, earlier: Indices, current: int) -> Indices:
@@ -185,7 +185,7 @@ class _Writer:
         """The total regret of a whole game."""
         table = self._table
         loss = sum(table.loss[d][z] for d, z in zip(decisions, outcomes))
-        return Fraction((loss - table.best(histogram(outcomes, table.width))) * table.unit)
+        return Fraction((loss - table.best(histogram(outcomes, table.outcome_count))) * table.unit)
 
 
 class _MachineWriter(_Writer):

@@ -108,7 +108,7 @@ class _Builder:
         self.positions: list[_Position] = []  # in the order of their rounds
 
     def build(self) -> networkx.DiGraph:
-        branching = self.table.width
+        branching = self.table.outcome_count
         if self.question.partial_feedback:
             branching *= len(self.table.loss)
         is_full_tree = not self.merged and not self.table.fits

@@ -1,4 +1,4 @@
-"""What a learner can say about itself. `evaluation.worst_risk.tabulation` reads these attributes."""
+"""What a learner can say about itself. `evaluation` reads these attributes."""
 
 from __future__ import annotations
 

@@ -17,13 +17,12 @@ from fractions import Fraction
 from typing import Any, Generic, TypeVar, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.numerics.bernstein.simplex.ascent import Atom, Climber, Term, on_grid, scattered
 from minimax.numerics.bernstein.simplex.branch import Bound
 
-Array = NDArray[Any]
 Weighted = list[tuple[float, Atom]]
 
 Evidence = TypeVar("Evidence", covariant=True)
@@ -56,7 +55,7 @@ _WORTHWHILE = 1 / 100  # the share of the gap by which a new cut must beat the l
 
 
 @dataclass(frozen=True)
-class Side(Generic[Evidence]):
+class ProvedBound(Generic[Evidence]):
     """A proved bound, with what its proof needs."""
 
     value: Fraction
@@ -67,13 +66,13 @@ class Side(Generic[Evidence]):
 class Stage(Generic[Learner, Lower, Upper]):
     """The best bounds proved so far, and the best strategies in floats."""
 
-    lower: Side[Lower]
-    upper: Side[Upper]
+    lower: ProvedBound[Lower]
+    upper: ProvedBound[Upper]
     learner: Learner
     prior: Weighted
 
 
-class Arena(abc.ABC, Generic[Learner, Lower, Upper]):
+class RestrictedGame(abc.ABC, Generic[Learner, Lower, Upper]):
     """A game as the double oracle sees it, scaled so that losses are of size 1.
 
     P ranges over `pieces` simplices with k vertices each, and on each of them a learner's payoff is
@@ -111,13 +110,13 @@ class Arena(abc.ABC, Generic[Learner, Lower, Upper]):
         """The learner's payoff, as a column of Bernstein coefficients for each piece."""
 
     @abc.abstractmethod
-    def lower(self, prior: Weighted) -> Side[Lower]:
+    def lower(self, prior: Weighted) -> ProvedBound[Lower]:
         """Prove the prior's Bayes value."""
 
     @abc.abstractmethod
     def upper(
         self, learner: Learner, *, floor: float, slack: float, ceiling: float
-    ) -> tuple[Side[Upper] | None, Bound]:
+    ) -> tuple[ProvedBound[Upper] | None, Bound]:
         """Prove the learner's worst case. The keywords are those of `branch.bound`."""
 
     def blend(self, first: Learner, second: Learner) -> Learner:
@@ -140,8 +139,8 @@ class Arena(abc.ABC, Generic[Learner, Lower, Upper]):
         return atoms
 
 
-def narrow(
-    arena: Arena[Learner, Lower, Upper], width: float | Fraction
+def double_oracle(
+    arena: RestrictedGame[Learner, Lower, Upper], width: float | Fraction
 ) -> Iterator[Stage[Learner, Lower, Upper]]:
     """Ever narrower proved intervals, down to `width` or until floats are exhausted.
 
@@ -150,8 +149,8 @@ def narrow(
     width = float(max(width, FINEST))
     search = _Search(arena)
     goal = max(width, _FIRST_GOAL)  # the width that the next proof aims for
-    lower: Side[Lower] | None = None
-    upper: Side[Upper] | None = None
+    lower: ProvedBound[Lower] | None = None
+    upper: ProvedBound[Upper] | None = None
     while True:
         stalled = not search.close(_GAP_SHARE * goal, width)
         learner = search.learner
@@ -198,7 +197,7 @@ def _next_goal(goal: float, reached: float, width: float) -> float:
 class _Search(Generic[Learner]):
     """The loop in floats. The best prior and the best learner may come from different rounds."""
 
-    def __init__(self, arena: Arena[Learner, Any, Any]) -> None:
+    def __init__(self, arena: RestrictedGame[Learner, Any, Any]) -> None:
         self.arena = arena
         self.prior: Weighted = []
         self.low = -math.inf  # the prior's Bayes value

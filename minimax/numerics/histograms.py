@@ -13,15 +13,12 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.numerics.tables import UNLIMITED, kept
-
-Array = NDArray[Any]
 
 _LOG_OF_ZERO = -1e6  # finite, so that a count of 0 cancels it
 _LOG_OF_NEGLIGIBLE = -200  # smaller chances become 0, since products near underflow are slow

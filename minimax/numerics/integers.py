@@ -9,12 +9,10 @@ import contextlib
 import math
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]  # of int64, of floats, or of Python integers
+from minimax.base.arrays import Array
 
 INT64_SAFE = 2**62  # two numbers below this can be added in int64
 # `ratio` cuts its quotients to this size, so that a product of three of them is still a float.

@@ -12,8 +12,9 @@ from collections.abc import Hashable
 
 import numpy as np
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
-from minimax.numerics.integers import INT64_SAFE, Array, lengthened
+from minimax.numerics.integers import INT64_SAFE, lengthened
 
 _MOST_WORDS = 8  # in an integer key, whose cost grows with the square of its length
 _WORTH_HASHING = 2000  # vectors in a batch, above which the table beats the dictionary

@@ -15,7 +15,7 @@ def unreduced(table: Table) -> Reduction:
     return Reduction(
         actions=tuple(range(len(table.loss))),
         comparators=tuple(range(len(table.reference))),
-        classes=tuple(range(table.width)),
+        classes=tuple(range(table.outcome_count)),
         symmetries=(),
     )
 

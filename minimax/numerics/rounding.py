@@ -10,14 +10,11 @@ import math
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.numbers import Distribution
-
-Array = NDArray[Any]
 
 
 def shares(weights: Array, total: int) -> Array:

@@ -13,14 +13,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Ints
 from minimax.base.budget import Budget
 from minimax.core.proof import orbit
 from minimax.core.reduction import Symmetry
 from minimax.core.table import TABLE_ADVICE, Table, numbered
-
-Array = NDArray[np.int64]
 
 # The search only saves work later, so its own work is capped.
 _MOST_WORK = 5 * 10**7  # matrix cells that it may visit: about a second
@@ -33,18 +31,18 @@ _COMPARATOR, _ACTION, _SIGNAL = range(3)  # the kinds of row
 
 
 class _Colouring(NamedTuple):
-    rows: Array
-    columns: Array
+    rows: Ints
+    columns: Ints
 
 
 class _Match(NamedTuple):
     """A symmetry of the matrix: where each row and each column goes."""
 
-    rows: Array
-    columns: Array
+    rows: Ints
+    columns: Ints
 
 
-def orbits(size: int, permutations: Iterable[Sequence[int] | Array]) -> Array:
+def orbits(size: int, permutations: Iterable[Sequence[int] | Ints]) -> Ints:
     """For each of `size` items, the number of its orbit. Orbits are in order of their first items.
 
     >>> orbits(5, [(3, 1, 2, 0, 4), (0, 1, 4, 3, 2)]).tolist()
@@ -66,12 +64,12 @@ def orbits(size: int, permutations: Iterable[Sequence[int] | Array]) -> Array:
     return rank[component]
 
 
-def firsts(orbit_of: Array) -> Array:
+def firsts(orbit_of: Ints) -> Ints:
     """The first item of each orbit."""
     return np.unique(orbit_of, return_index=True)[1]
 
 
-def _mix(values: Array) -> Array:
+def _mix(values: Ints) -> Ints:
     """A hash of each entry, modulo 2^64. Any large odd multipliers would do."""
     values = (values ^ (values >> 29)) * 0x2545F4914F6CDD1D + 0x1B873593
     return (values ^ (values >> 32)) * 0x369DEA0F31A53F85
@@ -88,7 +86,7 @@ def _rows(table: Table) -> Iterator[tuple[int, list[Hashable]]]:
             return []
         return ["own" if action == owner else "other" for action in range(len(table.loss))]
 
-    fits = table.fits or [[1] * table.width] * len(table.reference)
+    fits = table.fits or [[1] * table.outcome_count] * len(table.reference)
     for losses, fitted in zip(table.reference, fits):
         yield _COMPARATOR, [*zip(losses, fitted), *ties(None)]
     for action, (losses, own) in enumerate(zip(table.loss, table.action_context)):
@@ -107,7 +105,7 @@ class Matcher:
         self.budget = budget or Budget()
         self.comparators = len(table.reference)
         self.actions = len(table.loss)
-        self.outcomes = table.width
+        self.outcomes = table.outcome_count
 
         height = self.comparators + self.actions
         width = self.outcomes
@@ -124,7 +122,7 @@ class Matcher:
             self.matrix[row] = numbered(cells, colours)
         self._hashed = _mix(self.matrix + 1)
         self._work = 0
-        is_tie = np.arange(width) >= table.width
+        is_tie = np.arange(width) >= table.outcome_count
         self._root = self._refine(_Colouring(kinds, is_tie.astype(np.int64)))
 
     def generators(self) -> list[Symmetry]:
@@ -259,7 +257,7 @@ class Matcher:
         return None
 
 
-def _pairing(ours: Array, theirs: Array) -> Array | None:
+def _pairing(ours: Ints, theirs: Ints) -> Ints | None:
     """A permutation that takes each of our lines to one of theirs with the same colour."""
     source = np.argsort(ours, kind="stable")
     target = np.argsort(theirs, kind="stable")

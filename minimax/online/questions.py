@@ -18,7 +18,6 @@ from minimax.core.arguments import (
     read_adversary,
     read_problem,
     read_realizable,
-    scaled,
 )
 from minimax.core.convex import ConvexProblem
 from minimax.core.problem import Problem
@@ -98,14 +97,14 @@ class SeqQuestion(Question):
             return self
         return replace(self, regret=self.regret.settled(self.problem, self.n, budget))
 
-    def default_tolerance(self) -> Fraction:
-        if self.iid_data:
-            return scaled(COARSE, self.problem)
+    def usual_width(self) -> Fraction:
+        if self.iid_data or isinstance(self.problem, ConvexProblem):
+            return COARSE
         if self.regret is None:
             return EXACT
         if self.partial_feedback:
-            return scaled(_ROUGH, self.problem)
-        return scaled(FINE, self.problem)
+            return _ROUGH
+        return FINE
 
     def setting(self) -> list[str]:
         words = super().setting()
@@ -165,8 +164,8 @@ class GeometricQuestion(Question):
             return self
         return replace(self, regret=self.regret.settled(self.problem, None, budget))
 
-    def default_tolerance(self) -> Fraction:
-        return scaled(FINE, self.problem)
+    def usual_width(self) -> Fraction:
+        return FINE
 
     def setting(self) -> list[str]:
         words = [f"stop = {to_text(self.stop)}"]

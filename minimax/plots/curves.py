@@ -8,6 +8,7 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
+from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
 from minimax.base.limits import power
 from minimax.base.numbers import Indices, histogram
@@ -21,7 +22,6 @@ from minimax.numerics import histograms as hist
 from minimax.plots.canvas import drawable
 from minimax.solution import Solution
 
-Floats = NDArray[np.float64]
 Plays = dict[Indices, tuple[Fraction, ...]]  # by sample
 
 _CHANCES_AT_ONCE = 10**7  # 80 MB

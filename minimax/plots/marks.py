@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from minimax.core.decisions.base import Floats, StatisticalProblem
+from minimax.base.arrays import Floats
+from minimax.core.decisions.base import StatisticalProblem
 from minimax.decision.questions import DecisionQuestion
 from minimax.plots import canvas
 from minimax.solution import Solution

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from minimax.base.arrays import Floats
 from minimax.base.errors import LimitError
-from minimax.core.decisions.base import ContinuousProblem, Floats
+from minimax.core.decisions.base import ContinuousProblem
 from minimax.core.decisions.counts import Runs
 from minimax.core.decisions.finite import DecisionProblem
 from minimax.decision.finite.solve import parameters_of

@@ -7,8 +7,8 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Floats
 from minimax.base.errors import InputError, show
 from minimax.core.convex import ConvexProblem
 from minimax.core.decisions.base import ContinuousProblem, StatisticalProblem
@@ -23,7 +23,6 @@ from minimax.solution import Solution
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-Floats = NDArray[np.float64]
 
 _LINE_STEPS, _TRIANGLE_STEPS = 600, 90  # along an edge: about one for each pixel, and for each five
 _SAME_DOT = 0.005  # atoms that are closer than this cannot be told apart on the page

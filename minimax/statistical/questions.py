@@ -14,11 +14,10 @@ from minimax.base.numbers import Distribution, flag, rational
 from minimax.base.text import to_text
 from minimax.core.arguments import (
     COARSE,
-    FINE,
     read_distributions,
     read_problem,
     read_realizable,
-    scaled,
+    search_width,
 )
 from minimax.core.convex import ConvexProblem
 from minimax.core.problem import Problem
@@ -52,8 +51,8 @@ class IidQuestion(Question):
         allowed = read_distributions(game, distributions, is_realizable)
         return cls(game, horizon(n, 0), flag(randomized, "randomized"), is_realizable, allowed)
 
-    def default_tolerance(self) -> Fraction:
-        return scaled(FINE, self.problem)
+    def usual_width(self) -> Fraction:
+        return search_width(self.problem)
 
 
 @dataclass(frozen=True)
@@ -85,8 +84,11 @@ class PacQuestion(Question):
             raise InputError(Message(rule, Keyword("realizable", False), "."))
         return cls(game, horizon(n, 0), read_epsilon(epsilon), is_realizable)
 
-    def default_tolerance(self) -> Fraction:
+    def usual_width(self) -> Fraction:
         return COARSE
+
+    def span(self, budget: Budget) -> None:
+        return None  # the value is a probability at every scale
 
     def setting(self) -> list[str]:
         words = [f"epsilon = {to_text(self.epsilon)}"]

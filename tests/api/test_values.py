@@ -83,7 +83,7 @@ def test_running_out_of_time_on_long_decimals_suggests_a_tolerance():
         [[0, 0.123456789012345, 1], [0.987654321098765, 0, 0.3], [0.4, 0.777777777777771, 0]]
     )
     with pytest.raises(mm.LimitError, match="tol") as caught:
-        mm.seq_value(game, 150, time_limit=0.3)
+        mm.seq_value(game, 150, time_limit=2e-4)
     assert caught.value.partial is None
 
 

@@ -24,7 +24,7 @@ def changed(folder, edit):
 def test_every_value_and_play_is_kept(name, side):
     data = json.loads(saved(name).read_text())
     assert data["format_version"] == 1
-    rounds = getattr(mm.load(saved(name))._proof, side)
+    rounds = getattr(mm.load(saved(name), check=False)._proof, side)
     for layer, new in zip(data["proof"][side], rounds, strict=True):
         columns = (
             field.exact().tolist() for field in (new.gaps, new.values, new.weights, new.totals)
@@ -36,7 +36,7 @@ def test_every_value_and_play_is_kept(name, side):
 
 
 def test_an_old_file_is_saved_again_as_version_2(tmp_path):
-    old = mm.load(saved("recursion"))
+    old = mm.load(saved("recursion"), check=False)
     old.save(tmp_path / "new.json")
     assert json.loads((tmp_path / "new.json").read_text())["format_version"] == 2
     assert mm.verify(tmp_path / "new.json")._proof == old._proof

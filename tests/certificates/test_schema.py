@@ -21,7 +21,7 @@ def test_a_new_option_leaves_old_files_and_keys_as_they_were(monkeypatch):
     class Discounted(SeqQuestion):
         discount: F = dataclasses.field(default=F(1), metadata=ADDED)
 
-    before = mm.load(saved("recursion"))
+    before = mm.load(saved("recursion"), check=False)
     written = schema.options_data(before._question)
     monkeypatch.setitem(routes.QUESTIONS, "seq", Discounted)
     after = mm.verify(saved("recursion"))
@@ -35,7 +35,7 @@ def test_a_new_field_of_a_proof_leaves_old_files_readable(monkeypatch):
         pivots: int = 0
 
     monkeypatch.setattr(certificates, "methods", lambda: {"equilibrium": Annotated})
-    proof = mm.load(saved("equilibrium"))._proof
+    proof = mm.load(saved("equilibrium"), check=False)._proof
     assert (proof.learner, proof.pivots) == ((F(1, 4), F(3, 4)), 0)
 
 
@@ -43,7 +43,7 @@ def test_an_old_file_passes_through_each_migration(monkeypatch):
     version = schema.FORMAT_VERSION
     monkeypatch.setattr(schema, "FORMAT_VERSION", version + 1)
     monkeypatch.setitem(schema.MIGRATIONS, version, lambda data, budget: data | {"upper": "2"})
-    assert mm.load(saved("equilibrium")).upper == 2
+    assert mm.load(saved("equilibrium"), check=False).upper == 2
 
 
 def test_gains_survive_a_certificate(tmp_path):

@@ -4,12 +4,12 @@ import numpy as np
 
 from minimax.base.budget import Budget
 from minimax.numerics.bernstein.simplex.polynomials import Polynomials
-from minimax.numerics.double_oracle import Arena, Side, narrow
+from minimax.numerics.double_oracle import ProvedBound, RestrictedGame, double_oracle
 
 HUMP = Polynomials(np.array([[0], [1], [0], [0]], dtype=object), 1, 2, 3)  # its maximum is 4/9
 
 
-class Solitaire(Arena):
+class Solitaire(RestrictedGame):
     """A game with one learner, whose master works only so many times."""
 
     def __init__(self, solves=10**6):
@@ -31,11 +31,11 @@ class Solitaire(Arena):
         return HUMP.numerators.astype(float)
 
     def lower(self, prior):
-        return Side(self.payoff(prior[0][1]), prior)
+        return ProvedBound(self.payoff(prior[0][1]), prior)
 
     def upper(self, learner, *, floor, slack, ceiling):
         found = HUMP.bound(self.budget, floor=floor, slack=slack, ceiling=ceiling)
-        return None if found.upper is None else Side(found.upper, found.tree), found
+        return None if found.upper is None else ProvedBound(found.upper, found.tree), found
 
 
 class Blind(Solitaire):
@@ -46,7 +46,7 @@ class Blind(Solitaire):
 
 
 def widths(arena, width):
-    stages = list(narrow(arena, width))
+    stages = list(double_oracle(arena, width))
     assert all(stage.lower.value <= F(4, 9) <= stage.upper.value for stage in stages)
     return [stage.upper.value - stage.lower.value for stage in stages]
 

@@ -33,8 +33,10 @@ def test_generators_give_every_symmetry_of_a_merged_table(game):
         return all({moved(row, columns) for row in part} == set(part) for part in parts)
 
     generators = with_symmetries(full, merged(full)).symmetries
-    group = orbit(tuple(range(table.width)), lambda p: [moved(p, s.outcomes) for s in generators])
-    assert set(group) == set(filter(keeps, itertools.permutations(range(table.width))))
+    group = orbit(
+        tuple(range(table.outcome_count)), lambda p: [moved(p, s.outcomes) for s in generators]
+    )
+    assert set(group) == set(filter(keeps, itertools.permutations(range(table.outcome_count))))
 
 
 def test_blocks_hold_only_comparators_that_can_be_exchanged():

@@ -15,7 +15,7 @@ def drawn(solution):
 
 
 def test_a_curve_for_each_range_has_the_rules_risk():
-    solution = mm.load(saved("rate_rule"))
+    solution = mm.load(saved("rate_rule"), check=False)
     ax = drawn(solution)
     for region, line in enumerate(ax.lines[:2]):
         rate, height = line.get_xydata()[300]
@@ -25,7 +25,7 @@ def test_a_curve_for_each_range_has_the_rules_risk():
 
 
 def test_two_arms_give_a_map_with_the_prior():
-    solution = mm.load(saved("rate_risk"))
+    solution = mm.load(saved("rate_risk"), check=False)
     ax = drawn(solution)
     shades, dots = ax.collections
     assert shades.zmax == pytest.approx(float(solution), abs=1e-3) and shades.zmin >= 0
@@ -53,7 +53,7 @@ def test_the_highest_point_is_the_value(problem, rule):
 
 
 def test_a_plain_table_shows_its_risk_and_not_its_excess():
-    assert np.allclose(drawn(mm.load(saved("plain_risk"))).lines[0].get_ydata(), 0.75)
+    assert np.allclose(drawn(mm.load(saved("plain_risk"), check=False)).lines[0].get_ydata(), 0.75)
 
 
 def test_a_constant_risk_is_not_magnified():

@@ -1,4 +1,4 @@
-"""V^seq of log loss and of Brier's loss, where the recursion of `convex.sequential` has been solved.
+"""V^seq of log loss and of Brier's loss, where the recursion of `convex.sequential` is solved.
 
 In both games the learner predicts a distribution p over k outcomes. W_t(h) is the regret still to
 come after t rounds with the histogram h, and ``W_t(h) = min_p max_z (f_z(p) + W_{t+1}(h + e_z))``.

@@ -15,6 +15,7 @@ from minimax.convex.closed_forms.proof import MaximumLikelihood, Shrinkage
 from minimax.convex.sets.formulas import ends
 from minimax.convex.sets.precision import precise
 from minimax.core.convex import ConvexProblem
+from minimax.core.method import Checker
 from minimax.core.question import Question
 from minimax.online.questions import SeqQuestion
 
@@ -63,3 +64,6 @@ def _brier_regret(k: int, n: int, budget: Budget) -> arb:
         b += 1 + a - uniform_share * uniform_share / k
         a += a * a
     return b
+
+
+CHECKER = Checker(check, (SeqQuestion,))

@@ -15,17 +15,15 @@ from minimax.convex.sequential.play import learner_of
 from minimax.core.convex import ConvexProblem
 from minimax.core.families import family_of, point_of
 from minimax.core.histories import Histories
+from minimax.core.method import Player
 from minimax.core.proof import Play, Strategies
 from minimax.core.question import Question
 
-TAKES_LIMITS = True
-
-_NO_LIMITS = Limits()
 _REMEMBERED = 4096  # plays, since the two players make the same one
 
 
 def strategies(
-    question: Question, proof: MaximumLikelihood | Shrinkage, limits: Limits = _NO_LIMITS
+    question: Question, proof: MaximumLikelihood | Shrinkage, limits: Limits
 ) -> Strategies:
     """The limits hold for each play."""
     problem, n = question.problem, question.n
@@ -53,3 +51,6 @@ def strategies(
         return chances(histogram(outcomes, len(problem.outcomes)))
 
     return Strategies(learner_of(question, point), adversary, ignores_order=True)
+
+
+PLAYER = Player(strategies)

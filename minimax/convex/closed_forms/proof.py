@@ -22,3 +22,6 @@ class Shrinkage(Proof):
 
     method = "shrinkage"
     corners: Indices  # as in `MaximumLikelihood`
+
+
+PROOFS: tuple[type[Proof], ...] = (MaximumLikelihood, Shrinkage)

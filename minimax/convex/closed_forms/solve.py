@@ -8,12 +8,11 @@ from fractions import Fraction
 from minimax.base.budget import Budget
 from minimax.convex.closed_forms import likelihood, shrinkage
 from minimax.convex.closed_forms.proof import MaximumLikelihood, Shrinkage
-from minimax.convex.sequential.solve import default_tolerance, program_of
+from minimax.convex.sequential.solve import program_of, span_of
 from minimax.core.families import family_of
+from minimax.core.method import Solver
 from minimax.core.proof import Proof, Proved
 from minimax.core.question import Question
-
-__all__ = ["default_tolerance", "solve"]
 
 # What each round is allowed beyond the true value. It covers the rounding of the plays, which costs
 # less than 2^-100 a round (see each `chances`), and the check's rounding to 2^-110.
@@ -33,3 +32,6 @@ def solve(question: Question, tol: Fraction, budget: Budget) -> Iterator[Proved]
         lower, upper = shrinkage.regret(k, n, budget)
         proof = Shrinkage(family.corners)
     yield Proved(family.scale * (lower / n - _MARGIN), family.scale * (upper / n + _MARGIN), proof)
+
+
+SOLVER = Solver(solve, span=span_of)

@@ -15,13 +15,13 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
+from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
 from minimax.base.errors import LimitError
 from minimax.base.numbers import Distribution, point_mass
 from minimax.convex.iid.proof import Ceiling
 from minimax.convex.sets.balls import ZERO, exact
 from minimax.convex.sets.minima import Minima, Minimum
-from minimax.core.conic import Floats
 from minimax.core.expressions import ConvexProgram
 from minimax.core.question import Question
 from minimax.numerics import histograms as hist

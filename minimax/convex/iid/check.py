@@ -17,6 +17,7 @@ from minimax.convex.iid.proof import ConvexSample, DirichletRule
 from minimax.convex.iid.risks import check_allowed, sample_sizes, worst_risk
 from minimax.convex.sets.enclosures import DecisionSet, decision_set, frequencies
 from minimax.core.convex import ConvexProblem
+from minimax.core.method import Checker
 from minimax.core.proof import Prior, entry
 from minimax.core.question import Question
 from minimax.online.questions import SeqQuestion
@@ -118,3 +119,6 @@ def squared_distance_bounds(k: int, n: int, strength: Fraction) -> Bounds:
     worst = max(risk(Fraction(1, k)), risk(Fraction(1)))
     mean_squared_length = (strength / k + 1) / (strength + 1)  # the prior's second moments
     return risk(mean_squared_length), worst
+
+
+CHECKER = Checker(check, (SeqQuestion, IidQuestion))

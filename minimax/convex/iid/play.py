@@ -14,16 +14,13 @@ from minimax.convex.iid.proof import ConvexSample, DirichletRule
 from minimax.convex.sequential.play import learner_of
 from minimax.core.convex import ConvexProblem
 from minimax.core.families import family_of, point_of
+from minimax.core.method import Player
 from minimax.core.proof import Play, Prior, Strategies, entry
 from minimax.core.question import Question
 
-TAKES_LIMITS = True
-
-_NO_LIMITS = Limits()
-
 
 def strategies(
-    question: Question, proof: ConvexSample | DirichletRule, limits: Limits = _NO_LIMITS
+    question: Question, proof: ConvexSample | DirichletRule, limits: Limits
 ) -> Strategies:
     if isinstance(proof, ConvexSample):
         learner = learner_of(question, functools.partial(entry, proof.points))
@@ -57,3 +54,6 @@ def _listed_prior(question: Question, strength: Fraction, limits: Limits) -> Pri
             "A finite prior with the same Bayes value is too long to list. Use a smaller n."
         )
     return prior
+
+
+PLAYER = Player(strategies)

@@ -39,3 +39,6 @@ class DirichletRule(Proof):
 
     method = "dirichlet rule"
     strength: Fraction  # the sum of the prior's k parameters, which is the count that the rule adds
+
+
+PROOFS: tuple[type[Proof], ...] = (ConvexSample, DirichletRule)

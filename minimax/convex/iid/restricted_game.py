@@ -14,17 +14,18 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from minimax.base.arrays import Floats
 from minimax.base.numbers import Distribution, Histogram
 from minimax.convex.iid.ceiling import ExcessRisk
 from minimax.convex.iid.proof import Ceiling
 from minimax.convex.sequential.proof import Floor
 from minimax.convex.sets.balls import above
-from minimax.core.conic import BOLD, Floats, Solver
+from minimax.core.conic import BOLD, Solver
 from minimax.core.proof import Play, Prior
 from minimax.numerics.bernstein.simplex.ascent import Atom
 from minimax.numerics.bernstein.simplex.branch import Bound
 from minimax.numerics.bernstein.simplex.pool import Pool
-from minimax.numerics.double_oracle import Arena, Side, Weighted
+from minimax.numerics.double_oracle import ProvedBound, RestrictedGame, Weighted
 from minimax.numerics.integers import over_common
 from minimax.numerics.rounding import rounded
 
@@ -51,7 +52,7 @@ class Adversary(NamedTuple):
     floors: dict[Histogram, Floor]
 
 
-class Points(Arena[Floats, Adversary, Learner]):
+class Points(RestrictedGame[Floats, Adversary, Learner]):
     """A learner in floats is ``[histogram, coordinate]``. Values are in multiples of `unit`.
 
     If the distributions are `listed`, each is a piece with one vertex. Otherwise the one piece is
@@ -136,7 +137,7 @@ class Points(Arena[Floats, Adversary, Learner]):
         spread_out = {np.round(atom.point, 3).tobytes(): atom for atom in reversed(starts)}
         return self.climber.peaks(self.coefficients(learner), list(spread_out.values()), fresh=8)
 
-    def lower(self, prior: Weighted) -> Side[Adversary]:
+    def lower(self, prior: Weighted) -> ProvedBound[Adversary]:
         risk = self.risk
         shares = rounded([weight for weight, _ in prior], _PRIOR_GRID)
         atoms = tuple((w, self._exact(atom)) for w, (_, atom) in zip(shares, prior) if w)
@@ -162,11 +163,11 @@ class Points(Arena[Floats, Adversary, Learner]):
                 floors[tuple(h)] = found.floor
                 value += Fraction(mass * found.lower * _VALUE_GRID // common, _VALUE_GRID)
         comparators = tuple(found.point for found in best)
-        return Side(value / self.unit, Adversary(atoms, comparators, floors))
+        return ProvedBound(value / self.unit, Adversary(atoms, comparators, floors))
 
     def upper(
         self, learner: Floats, *, floor: float, slack: float, ceiling: float
-    ) -> tuple[Side[Learner] | None, Bound]:
+    ) -> tuple[ProvedBound[Learner] | None, Bound]:
         domain, unit = self.minima.domain, self._unit
         points = {}
         rows = []
@@ -178,14 +179,16 @@ class Points(Arena[Floats, Adversary, Learner]):
 
         if self.listed:
             upper, _, on_list = self.risk.bound_on(losses, self.listed)
-            return Side(upper / self.unit, Learner(points, on_list)), Bound.at(upper / self.unit)
+            return ProvedBound(upper / self.unit, Learner(points, on_list)), Bound.at(
+                upper / self.unit
+            )
         found, cells = self.risk.bound(
             losses, floor=floor * unit, slack=slack * unit, ceiling=ceiling * unit
         )
         in_units = replace(found, value=found.value / unit)
         if found.upper is None or cells is None:
             return None, in_units
-        return Side(found.upper / self.unit, Learner(points, cells)), in_units
+        return ProvedBound(found.upper / self.unit, Learner(points, cells)), in_units
 
     def _gradient(self, points: Floats) -> Floats:
         return self.risk.gradient(points) / self._unit

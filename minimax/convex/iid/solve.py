@@ -15,15 +15,14 @@ from minimax.convex.iid.ceiling import ExcessRisk
 from minimax.convex.iid.dirichlet import constant_risk
 from minimax.convex.iid.proof import ConvexSample
 from minimax.convex.iid.restricted_game import Points
-from minimax.convex.sequential.solve import default_tolerance, minima_of, program_of
+from minimax.convex.sequential.solve import minima_of, program_of, span_of
 from minimax.convex.sets.balls import searching
 from minimax.core.families import family_of
+from minimax.core.method import Solver
 from minimax.core.proof import Proved
 from minimax.core.question import Question
 from minimax.numerics import histograms as hist
-from minimax.numerics.double_oracle import narrow
-
-__all__ = ["default_tolerance", "solve"]
+from minimax.numerics.double_oracle import double_oracle
 
 _FINEST = Fraction(1, 10**10)  # about what the conic master resolves, for losses of size 1
 _NEARLY_EXACT = Fraction(1, 10**30)  # what the closed form gives for tol=0 at an irrational value
@@ -56,7 +55,7 @@ def search(question: Question, tol: Fraction, budget: Budget) -> Iterator[Proved
         unit = _unit(minima.span)
         width = min(max(tol, _FINEST * unit), unit)
         arena = Points(ExcessRisk(question, minima, width), question.distributions, unit)
-    stages = narrow(arena, float(width / unit))
+    stages = double_oracle(arena, float(width / unit))
     while True:
         with searching():  # not held across the yield, where the caller's code runs
             stage = next(stages, None)
@@ -80,3 +79,6 @@ def _unit(span: float) -> Fraction:
         return Fraction(1)
     _, exponent = math.frexp(span)
     return Fraction(2) ** (exponent - 2)
+
+
+SOLVER = Solver(solve, span=span_of)

@@ -16,6 +16,7 @@ from minimax.checking.cells import check_histograms, histograms, plus
 from minimax.convex.sequential.proof import ConvexRecursion
 from minimax.convex.sets.enclosures import DecisionSet, decision_set, frequencies
 from minimax.core.convex import ConvexProblem
+from minimax.core.method import Checker
 from minimax.core.proof import entry
 from minimax.core.question import Question
 from minimax.online.questions import SeqQuestion
@@ -65,3 +66,6 @@ def _one_round(game: DecisionSet, proof: ConvexRecursion, h: Histogram, later: L
     losses = game.losses(proof.points[h], needed=[True] * game.k)
     upper = max(high + rest for (_, high), rest in zip(losses, later_highs))
     return lower, upper
+
+
+CHECKER = Checker(check, (SeqQuestion,))

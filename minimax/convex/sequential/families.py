@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from fractions import Fraction
 
+from minimax.base.arrays import Floats
 from minimax.base.numbers import Distribution
 from minimax.convex.sequential.proof import Floor
 from minimax.convex.sets.balls import above, accumulate, exact
 from minimax.convex.sets.domain import Domain
 from minimax.convex.sets.minima import Minima, Minimum
-from minimax.core.conic import Floats
 from minimax.core.families import Family, point_of
 from minimax.core.proof import Play
 

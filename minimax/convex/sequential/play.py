@@ -5,10 +5,12 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Sequence
 
+from minimax.base.budget import Limits
 from minimax.base.numbers import Distribution, Histogram, histogram
 from minimax.convex.sequential.proof import ConvexRecursion
 from minimax.core.histories import Histories
 from minimax.core.labels import Label
+from minimax.core.method import Player
 from minimax.core.proof import Play, Strategies, entry
 from minimax.core.question import Question
 
@@ -26,7 +28,7 @@ def learner_of(
     return learner
 
 
-def strategies(question: Question, proof: ConvexRecursion) -> Strategies:
+def strategies(question: Question, proof: ConvexRecursion, limits: Limits) -> Strategies:
     histories = Histories(question)
     k = len(question.problem.outcomes)
 
@@ -38,3 +40,6 @@ def strategies(question: Question, proof: ConvexRecursion) -> Strategies:
 
     learner = learner_of(question, functools.partial(entry, proof.points))
     return Strategies(learner, adversary, ignores_order=True)
+
+
+PLAYER = Player(strategies)

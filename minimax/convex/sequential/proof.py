@@ -32,3 +32,6 @@ class ConvexRecursion(Proof):
     # The adversary's distribution, and a floor under the loss that it expects of any point. After
     # n outcomes the distribution is their frequencies.
     floors: Mapping[Histogram, tuple[Distribution, Floor]]
+
+
+PROOFS: tuple[type[Proof], ...] = (ConvexRecursion,)

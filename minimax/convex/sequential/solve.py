@@ -23,6 +23,7 @@ from minimax.convex.sets.minima import Minima
 from minimax.core.convex import ConvexProblem
 from minimax.core.expressions import ConvexProgram
 from minimax.core.families import family_of
+from minimax.core.method import Solver
 from minimax.core.proof import Play, Proved
 from minimax.core.question import Question
 from minimax.numerics import histograms as hist
@@ -32,8 +33,6 @@ Bounds = tuple[Fraction, Fraction]
 Kept = dict[Histogram, tuple[Play, Distribution, Floor]]  # both players' moves, and a floor
 
 FINEST = Fraction(1, 10**12)  # what is aimed at when an exact value is asked for
-_DEFAULT = Fraction(1, 10**6)  # the default width, which grows with losses that span more than
-_ORDINARY_SPAN = 100  # this
 _CHEAP_TO_KEEP = 20_000  # states whose strategies take some 50 MB, and a minute to find again
 
 
@@ -51,14 +50,13 @@ def minima_of(question: Question, budget: Budget) -> Minima:
     return FamilyMinima(Domain(program, budget), family)
 
 
-def default_tolerance(question: Question, budget: Budget) -> Fraction:
+def span_of(question: Question, budget: Budget) -> Fraction:
+    """About how far the losses range over the set."""
     family = family_of(program_of(question))
     if family:
-        span = family.scale  # from the centre down, these losses span a few times that
-    else:
-        with searching():
-            span = Fraction(minima_of(question, budget).span)
-    return _DEFAULT * max(1, span // _ORDINARY_SPAN)
+        return family.scale  # from the centre down, these losses span a few times that
+    with searching():
+        return Fraction(minima_of(question, budget).span)
 
 
 def solve(question: Question, tol: Fraction, budget: Budget) -> Iterator[Proved]:
@@ -123,3 +121,6 @@ def _proof(minima: Minima, kept: Kept) -> ConvexRecursion:
     points = {h: point for h, (point, _, _) in kept.items()}
     floors = {h: (weights, floor) for h, (_, weights, floor) in kept.items()}
     return ConvexRecursion(minima.domain.walls, points, floors)
+
+
+SOLVER = Solver(solve, span=span_of)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
+from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
 from minimax.base.errors import InputError
 from minimax.convex.sets.balls import Infinite, exact, searching
 from minimax.convex.sets.domain import Domain
-from minimax.core.conic import Floats, Solver
+from minimax.core.conic import Solver
 from minimax.core.expressions import ConvexProgram
 
 _FARTHEST = 1e12  # in widths of the set: from there, a float keeps four digits of the projection

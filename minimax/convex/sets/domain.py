@@ -9,12 +9,13 @@ from fractions import Fraction
 
 import numpy as np
 
+from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
 from minimax.base.errors import InputError, LimitError
 from minimax.convex.sequential.proof import Walls
 from minimax.convex.sets.balls import ZERO, Function, Infinite, Real, above, exact
 from minimax.convex.sets.tangents import Landscape, Tangents
-from minimax.core.conic import Block, Floats, Solver, unit_of
+from minimax.core.conic import Block, Solver, unit_of
 from minimax.core.expressions import ConvexProgram, Expression
 from minimax.core.extent import extent_of
 from minimax.core.proof import Play

@@ -14,13 +14,14 @@ from fractions import Fraction
 
 import numpy as np
 
+from minimax.base.arrays import Floats
 from minimax.base.errors import LimitError
 from minimax.base.numbers import Distribution
 from minimax.convex.sequential.proof import Floor
 from minimax.convex.sets.balls import Real, Slope, above, below, exact
 from minimax.convex.sets.domain import Domain
 from minimax.convex.sets.tangents import Tangents
-from minimax.core.conic import BADLY_SCALED, BOLD, Answer, Block, Floats, Solver, floats, unit_of
+from minimax.core.conic import BADLY_SCALED, BOLD, Answer, Block, Solver, floats, unit_of
 from minimax.core.proof import Play
 
 Hint = Callable[[float], Floats]  # from the conic solver's step to a point that is about the best

@@ -14,11 +14,12 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
+from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution
 from minimax.convex.sequential.proof import Floor, Plane
 from minimax.convex.sets.balls import ZERO, Function, Infinite, Real, Slope, accumulate, exact
-from minimax.core.conic import Floats, unit_of
+from minimax.core.conic import unit_of
 from minimax.core.expressions import ConvexProgram
 from minimax.core.extent import Extent
 from minimax.core.proof import Play

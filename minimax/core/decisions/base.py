@@ -9,15 +9,14 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Floats
 from minimax.base.errors import InputError, show
 from minimax.base.numbers import distribution, point_mass
 from minimax.core.decisions.counts import Counts
 from minimax.core.labels import Label, Positions, by_label
 from minimax.core.proof import Play
 
-Floats = NDArray[np.float64]
 Range = tuple[Fraction, Fraction]  # both ends belong to it
 Box = tuple[Range, ...]  # a range for each sample's rate
 

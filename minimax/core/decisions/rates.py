@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from minimax.base.arrays import Floats
 from minimax.base.errors import InputError, show
 from minimax.base.limits import check_cells
 from minimax.base.numbers import flag, listed, rational
 from minimax.core import display
-from minimax.core.decisions.base import Box, ContinuousProblem, FiniteActions, Floats, Range
+from minimax.core.decisions.base import Box, ContinuousProblem, FiniteActions, Range
 from minimax.core.labels import Label, distinct_labels
 
 Affine = tuple[Fraction, ...]  # a constant, and then a slope for each rate

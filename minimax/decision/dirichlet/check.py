@@ -8,6 +8,7 @@ from minimax.base.budget import Budget
 from minimax.checking.basics import Bounds, require
 from minimax.convex.iid.check import squared_distance_bounds
 from minimax.core.estimation import EstimationProblem
+from minimax.core.method import Checker
 from minimax.core.question import Question
 from minimax.decision.dirichlet.proof import DirichletEstimator
 from minimax.decision.questions import RiskQuestion
@@ -27,3 +28,6 @@ def check(question: Question, proof: DirichletEstimator, budget: Budget) -> Boun
     # A coin's two chances have errors of the same size, and only one of them counts.
     share = Fraction(1, 2) if problem.symbols == 2 else Fraction(1)
     return share * lower - proof.slack, share * upper
+
+
+CHECKER = Checker(check, (RiskQuestion,))

@@ -24,6 +24,7 @@ from minimax.base.numbers import Histogram
 from minimax.convex.iid.dirichlet import finite_prior
 from minimax.core.decisions.counts import every_count, how_many, read_counts, runs_of
 from minimax.core.estimation import EstimationProblem
+from minimax.core.method import Player
 from minimax.core.proof import Moment, Play, Prior, Strategies
 from minimax.decision.dirichlet.proof import DirichletEstimator
 from minimax.decision.estimation import bayes
@@ -33,17 +34,12 @@ from minimax.decision.estimation.space import Space
 from minimax.decision.questions import RiskQuestion
 from minimax.decision.rules.play import rule_strategies
 
-TAKES_LIMITS = True
-
-_NO_LIMITS = Limits()
 _MOST_ESTIMATES = 300_000  # in a table of the rule, which then takes about a second to make
 _MOST_CHANCES = 10**9  # atoms times counts times n, at which the exact Bayes risk takes a minute
 _USED_SHARE = 0.9  # of the slack. The rest is for rounding the prior.
 
 
-def strategies(
-    question: RiskQuestion, proof: DirichletEstimator, limits: Limits = _NO_LIMITS
-) -> Strategies:
+def strategies(question: RiskQuestion, proof: DirichletEstimator, limits: Limits) -> Strategies:
     problem, strength = question.problem, proof.strength
     # A certificate may be loaded and played without being checked.
     if not isinstance(problem, EstimationProblem) or strength < 0 or (question.n and not strength):
@@ -137,3 +133,6 @@ def _without_the_lightest(space: Space, atoms: Atoms, floor: float) -> Atoms:
 
     first_too_many = bisect.bisect(range(len(lightest)), False, lo=1, key=too_many)
     return atoms.without(lightest[: first_too_many - 1])
+
+
+PLAYER = Player(strategies)

@@ -15,3 +15,6 @@ class DirichletEstimator(Proof):
     method = "dirichlet estimator"
     strength: Fraction  # the sum of the prior's parameters, which is the count that the rule adds
     slack: Fraction  # what the lower bound gives up, so that a short prior can be listed
+
+
+PROOFS: tuple[type[Proof], ...] = (DirichletEstimator,)

@@ -9,6 +9,7 @@ from minimax.base.budget import Budget
 from minimax.convex.iid.dirichlet import constant_risk
 from minimax.convex.iid.proof import DirichletRule
 from minimax.core.estimation import EstimationProblem
+from minimax.core.method import Solver
 from minimax.core.proof import Proved
 from minimax.decision.dirichlet.proof import DirichletEstimator
 from minimax.decision.questions import RiskQuestion
@@ -33,3 +34,6 @@ def solve(question: RiskQuestion, tol: Fraction, budget: Budget) -> Iterator[Pro
     if not found.width or slack < _LEAST_SLACK * found.lower:
         slack = Fraction(0)
     yield Proved(found.lower - slack, found.upper, DirichletEstimator(found.proof.strength, slack))
+
+
+SOLVER = Solver(solve)

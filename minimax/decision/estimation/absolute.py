@@ -15,9 +15,10 @@ from fractions import Fraction
 
 import numpy as np
 
+from minimax.base.arrays import Array
 from minimax.decision.estimation import bayes, ceilings
 from minimax.decision.estimation.restricted_game import Estimates, as_atoms
-from minimax.decision.estimation.space import Array, Space
+from minimax.decision.estimation.space import Space
 from minimax.numerics.bernstein.simplex import bernstein
 from minimax.numerics.bernstein.simplex.ascent import Atom, on_grid, scattered
 from minimax.numerics.bernstein.simplex.branch import Bound

@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from minimax.base.arrays import Array
 from minimax.core.proof import Prior
-from minimax.decision.estimation.space import Array, Space
+from minimax.decision.estimation.space import Space
 from minimax.numerics import histograms as hist
 from minimax.numerics.integers import over_common
 from minimax.numerics.rounding import shares

@@ -9,10 +9,11 @@ from fractions import Fraction
 
 import numpy as np
 
+from minimax.base.arrays import Array
 from minimax.base.numbers import Distribution
 from minimax.core.proof import Cells
 from minimax.decision.estimation import magnitudes
-from minimax.decision.estimation.space import Array, Space
+from minimax.decision.estimation.space import Space
 from minimax.numerics import histograms as hist
 from minimax.numerics.bernstein.simplex import bernstein
 from minimax.numerics.bernstein.simplex.branch import Bound

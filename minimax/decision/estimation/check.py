@@ -13,22 +13,21 @@ import itertools
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution, Histogram
 from minimax.checking import cells
 from minimax.checking.basics import Bounds, check_distribution, require
 from minimax.core.estimation import EstimationProblem
+from minimax.core.method import Checker
 from minimax.core.proof import Play
 from minimax.core.question import Question
 from minimax.decision.estimation.proof import Estimator
 from minimax.decision.questions import RiskQuestion, WorstRuleQuestion
 
-Array = NDArray[Any]
 Masses = list[tuple[int, Fraction | int]]  # values of a chance, each with the mass on it
 
 _BITS = 160  # binary places that rounding keeps, for losses of size 1
@@ -233,3 +232,6 @@ def _least_absolute_loss(masses: Masses) -> Fraction:
     running = list(itertools.accumulate(mass for _, mass in masses))
     median = next(value for (value, _), below in zip(masses, running) if 2 * below >= running[-1])
     return Fraction(sum(mass * abs(value - median) for value, mass in masses))
+
+
+CHECKER = Checker(check, (RiskQuestion, WorstRuleQuestion))

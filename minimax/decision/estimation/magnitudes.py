@@ -5,7 +5,8 @@ coefficients. Once a term's coefficients have one sign they keep it in every sma
 split takes means. The term then joins one *settled* polynomial, so a small cell carries only the
 few terms that change sign in it. A cell is halved along its longest edge, so every cell shrinks.
 
-As in `numerics.bernstein.simplex.branch`, floats get a rounding bound, and in integers only signs count.
+As in `numerics.bernstein.simplex.branch`, floats get a rounding bound, and in integers only signs
+count.
 """
 
 from __future__ import annotations
@@ -13,11 +14,11 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution
 from minimax.core.proof import Cells
@@ -25,8 +26,6 @@ from minimax.numerics.bernstein.simplex import bernstein
 from minimax.numerics.bernstein.simplex.branch import HALF, Bound, Guide, grouped
 from minimax.numerics.bernstein.simplex.polynomials import Touching
 from minimax.numerics.bernstein.simplex.tree import Move, Tree
-
-Array = NDArray[Any]
 
 _BATCH = 2**19  # coefficients that are worked on at once: 4 MB
 _WORK = 2**27  # multiplications in floats between two looks at the budget: a tenth of a second

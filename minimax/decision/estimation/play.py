@@ -6,17 +6,19 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
+from minimax.base.budget import Limits
 from minimax.base.errors import CertificateError
 from minimax.base.limits import PRIOR_ATOMS
 from minimax.base.numbers import Distribution
 from minimax.core.estimation import EstimationProblem
+from minimax.core.method import Player
 from minimax.core.proof import Prior, Strategies, orbit
 from minimax.decision.estimation.proof import Estimator
 from minimax.decision.questions import DecisionQuestion, RiskQuestion
 from minimax.decision.rules.play import rule_strategies
 
 
-def strategies(question: DecisionQuestion, proof: Estimator) -> Strategies:
+def strategies(question: DecisionQuestion, proof: Estimator, limits: Limits) -> Strategies:
     problem = question.problem
     # A certificate may be loaded and played without being checked.
     if not isinstance(problem, EstimationProblem) or not proof.prior:
@@ -46,3 +48,6 @@ def _rearranged(prior: Prior) -> Prior:
 def _neighbours(p: Distribution) -> list[Distribution]:
     """A swap and a rotation, which between them reach every rearrangement."""
     return [(p[1], p[0], *p[2:]), (*p[1:], p[0])]
+
+
+PLAYER = Player(strategies)

@@ -23,3 +23,6 @@ class Estimator(Proof):
     # in falling order, and each atom's weight is shared among its rearrangements.
     symmetric: bool
     exact: bool  # the bounds leave no room for rounding, so the check must not round
+
+
+PROOFS: tuple[type[Proof], ...] = (Estimator,)

@@ -9,12 +9,13 @@ from fractions import Fraction
 
 import numpy as np
 
+from minimax.base.arrays import Array
 from minimax.core.decisions.counts import runs_of
 from minimax.core.proof import Cells, Prior, Proved
 from minimax.decision.estimation import bayes, ceilings
 from minimax.decision.estimation.bayes import Atoms
 from minimax.decision.estimation.proof import Estimator
-from minimax.decision.estimation.space import Array, Space, as_runs
+from minimax.decision.estimation.space import Space, as_runs
 from minimax.numerics.linear import exact_lp
 from minimax.numerics.rounding import simplest
 

@@ -13,12 +13,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from minimax.base.arrays import Array
 from minimax.core.proof import Cells, Prior
 from minimax.decision.estimation import bayes
 from minimax.decision.estimation.bayes import Atoms
-from minimax.decision.estimation.space import Array, Space
+from minimax.decision.estimation.space import Space
 from minimax.numerics.bernstein.simplex.branch import Bound
-from minimax.numerics.double_oracle import Arena, Side, Weighted
+from minimax.numerics.double_oracle import ProvedBound, RestrictedGame, Weighted
 
 _STEPS_PER_SLACK = 10  # estimates are cut to decimals, at a cost of at most a tenth of the slack
 _LOG_OF_ZERO = -1e6  # finite, so that a count of 0 cancels it
@@ -29,7 +30,7 @@ class Ceiling(NamedTuple):
     cells: Cells
 
 
-class Estimates(Arena[Array, Prior, Ceiling]):
+class Estimates(RestrictedGame[Array, Prior, Ceiling]):
     def __init__(self, space: Space) -> None:
         super().__init__(1, space.k, space.n + space.power, space.budget)
         self.space = space
@@ -44,16 +45,16 @@ class Estimates(Arena[Array, Prior, Ceiling]):
         """A short prior whose Bayes risk is still at least `floor`, if that of `atoms` is."""
         return bayes.shortened(self.space, atoms, floor)
 
-    def lower(self, prior: Weighted) -> Side[Prior]:
+    def lower(self, prior: Weighted) -> ProvedBound[Prior]:
         return self.proved(as_atoms(prior))
 
-    def proved(self, atoms: Atoms) -> Side[Prior]:
+    def proved(self, atoms: Atoms) -> ProvedBound[Prior]:
         exact = bayes.as_prior(self.space, atoms)
-        return Side(bayes.proved_risk(self.space, exact) / self.space.unit, exact)
+        return ProvedBound(bayes.proved_risk(self.space, exact) / self.space.unit, exact)
 
     def upper(
         self, learner: Array, *, floor: float, slack: float, ceiling: float
-    ) -> tuple[Side[Ceiling] | None, Bound]:
+    ) -> tuple[ProvedBound[Ceiling] | None, Bound]:
         unit = self.space.unit
         grid = 10 ** math.ceil(math.log10(_STEPS_PER_SLACK * len(self.space.estimated) / slack))
         steps = np.rint(np.clip(learner, 0, 1) * grid).astype(np.int64).astype(object)
@@ -64,7 +65,7 @@ class Estimates(Arena[Array, Prior, Ceiling]):
         if found.upper is None:
             return None, found
         evidence = Ceiling(table, found.tree.cells(self.budget)[0])
-        return Side(found.upper / unit, evidence), found
+        return ProvedBound(found.upper / unit, evidence), found
 
     def log_likelihoods(self, points: Array) -> Array:
         """``[counts, point]``, each row less its largest. Unlike chances, these never underflow."""

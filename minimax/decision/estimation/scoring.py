@@ -7,6 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution
 from minimax.core.decisions.counts import Runs, plays_of
@@ -14,7 +15,7 @@ from minimax.core.estimation import EstimationProblem
 from minimax.core.proof import Cells, Proved
 from minimax.decision.estimation import ceilings
 from minimax.decision.estimation.proof import Estimator
-from minimax.decision.estimation.space import Array, Space
+from minimax.decision.estimation.space import Space
 from minimax.numerics.bernstein.simplex.polynomials import simple_points
 
 # These numbers steer the search. None bears on whether a bound is true.

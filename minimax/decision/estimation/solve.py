@@ -9,9 +9,9 @@ from minimax.base.budget import Budget
 from minimax.base.errors import LimitError
 from minimax.core.decisions.counts import how_many
 from minimax.core.estimation import EstimationProblem
+from minimax.core.method import Solver
 from minimax.core.proof import Prior, Proved
-from minimax.decision.estimation import ceilings
-from minimax.decision.estimation import rationalise as snap
+from minimax.decision.estimation import ceilings, rationalise
 from minimax.decision.estimation.absolute import AbsoluteLoss
 from minimax.decision.estimation.bayes import Atoms
 from minimax.decision.estimation.proof import Estimator
@@ -21,7 +21,7 @@ from minimax.decision.estimation.space import Space, as_runs
 from minimax.decision.estimation.square import SquareLoss
 from minimax.decision.questions import DecisionQuestion, WorstRuleQuestion
 from minimax.decision.rules.tabulation import tabulate
-from minimax.numerics.double_oracle import FINEST, Side, narrow
+from minimax.numerics.double_oracle import FINEST, ProvedBound, double_oracle
 
 # These numbers steer the search. None bears on whether a bound is true.
 _COARSEST = Fraction(1, 10**4)  # the widest aim in local units, so a narrow range gets digits too
@@ -59,14 +59,14 @@ def search(problem: EstimationProblem, n: int, tol: Fraction, budget: Budget) ->
     space = Space(problem, n, problem.symbols > 2, budget)
     arena = AbsoluteLoss(space) if problem.loss == "absolute" else SquareLoss(space)
     width = min(tol / space.unit, _COARSEST)
-    if snap.worth_trying(space):
+    if rationalise.worth_trying(space):
         width = min(width, _FOR_SNAP)
 
     # The narrowest interval that is yielded wins, and a shorter prior widens it. So a stage that is
     # narrow enough is held back, and only its finished form is yielded.
     last = None
     try:
-        for stage in narrow(arena, _SEARCH_SHARE * width):
+        for stage in double_oracle(arena, _SEARCH_SHARE * width):
             last = stage
             if stage.upper.value - stage.lower.value > max(width, Fraction(FINEST) / _SEARCH_SHARE):
                 yield _proved(space, stage.lower, stage.upper)
@@ -84,23 +84,26 @@ def search(problem: EstimationProblem, n: int, tol: Fraction, budget: Budget) ->
     yield proved
 
     exact = None
-    if snap.worth_trying(space):
-        exact = snap.snapped(space, last.learner, atoms)
-    if exact is None and (snap.worth_trying(space) or proved.width > tol):
-        exact = snap.unhelpful_range(space, proved.lower, proved.upper)
+    if rationalise.worth_trying(space):
+        exact = rationalise.snapped(space, last.learner, atoms)
+    if exact is None and (rationalise.worth_trying(space) or proved.width > tol):
+        exact = rationalise.unhelpful_range(space, proved.lower, proved.upper)
     if exact is not None:
         yield exact
 
 
 def _short_unless_too_low(
-    arena: Estimates, atoms: Atoms, long: Side[Prior], needed: Fraction
-) -> Side[Prior]:
+    arena: Estimates, atoms: Atoms, long: ProvedBound[Prior], needed: Fraction
+) -> ProvedBound[Prior]:
     """The short prior, unless only the `long` one reaches the tolerance."""
     short = arena.proved(atoms)
     return long if short.value < needed <= long.value else short
 
 
-def _proved(space: Space, lower: Side[Prior], upper: Side[Ceiling]) -> Proved:
+def _proved(space: Space, lower: ProvedBound[Prior], upper: ProvedBound[Ceiling]) -> Proved:
     table, cells = upper.evidence
     proof = Estimator(as_runs(table), cells, lower.evidence, space.symmetric, exact=False)
     return Proved(lower.value * space.unit, upper.value * space.unit, proof)
+
+
+SOLVER = Solver(solve)

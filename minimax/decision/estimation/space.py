@@ -12,11 +12,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution, point_mass
 from minimax.core.decisions.counts import Runs, runs_of
@@ -24,7 +23,6 @@ from minimax.core.estimation import EstimationProblem
 from minimax.decision.estimation.magnitudes import split
 from minimax.numerics import histograms as hist
 
-Array = NDArray[Any]
 Cut = tuple[int, int, Fraction]  # (1 - t) v_i + t v_j replaces vertex j
 
 

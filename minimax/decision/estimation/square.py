@@ -18,10 +18,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from minimax.base.arrays import Array
 from minimax.decision.estimation import bayes, ceilings
 from minimax.decision.estimation.bayes import Atoms
 from minimax.decision.estimation.restricted_game import Estimates
-from minimax.decision.estimation.space import Array, Space
+from minimax.decision.estimation.space import Space
 from minimax.numerics.bernstein.simplex.ascent import Atom, on_grid
 from minimax.numerics.bernstein.simplex.branch import Bound
 from minimax.numerics.bernstein.simplex.pool import Pool

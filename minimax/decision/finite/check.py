@@ -12,9 +12,10 @@ from minimax.base.numbers import Distribution
 from minimax.checking.basics import Bounds, check_distribution, dot, require, whole_numbers
 from minimax.core.decisions.counts import every_count, how_many
 from minimax.core.decisions.finite import DecisionProblem
+from minimax.core.method import Checker
 from minimax.core.question import Question
 from minimax.decision.finite.proof import FiniteRisk
-from minimax.decision.questions import DecisionQuestion, WorstRuleQuestion
+from minimax.decision.questions import DecisionQuestion, RiskQuestion, WorstRuleQuestion
 from minimax.decision.rules.check import Law, check_rule, least_bayes_risk, least_risk, require_room
 
 
@@ -58,3 +59,6 @@ def _law(chances: Distribution, n: int, budget: Budget) -> Law:
             left -= count
         terms.append(term)
     return Law(np.array(terms, dtype=object), common**n)
+
+
+CHECKER = Checker(check, (RiskQuestion, WorstRuleQuestion))

@@ -16,3 +16,6 @@ class FiniteRisk(Proof):
     method = "finite_risk"
     rule: Runs
     prior: Distribution
+
+
+PROOFS: tuple[type[Proof], ...] = (FiniteRisk,)

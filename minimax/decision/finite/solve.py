@@ -10,6 +10,7 @@ from minimax.base.budget import Budget
 from minimax.base.numbers import common_denominator, point_mass
 from minimax.core.decisions.counts import how_many
 from minimax.core.decisions.finite import DecisionProblem
+from minimax.core.method import Solver
 from minimax.core.proof import Proved
 from minimax.decision.finite.proof import FiniteRisk
 from minimax.decision.questions import DecisionQuestion, WorstRuleQuestion
@@ -60,3 +61,6 @@ def parameters_of(question: DecisionQuestion, budget: Budget) -> list[exact.Para
         best = min(losses) if problem.regret else 0
         parameters.append(exact.Parameter.of([loss - best for loss in losses], [law], [n], budget))
     return parameters
+
+
+SOLVER = Solver(solve)

@@ -8,11 +8,10 @@ from fractions import Fraction
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution
 from minimax.checking.basics import Bounds, check_distribution, dot, require, whole_numbers
+from minimax.core.method import Checker
 from minimax.core.question import Question
 from minimax.decision.matrix.proof import Equilibrium
 from minimax.decision.questions import MatrixQuestion
-
-ADDED_OPTIONS = {"regret", "randomized"}  # the added options whose meaning this check knows
 
 _ADVICE = "Use a smaller table"
 
@@ -52,3 +51,6 @@ def _means(
     # Long fractions are slow to add, so their common denominator is divided out last.
     numerators, denominator = whole_numbers(weights)
     return [Fraction(dot(numerators, line), denominator) for line in budget.watch(lines, _ADVICE)]
+
+
+CHECKER = Checker(check, (MatrixQuestion,), options=frozenset({"regret", "randomized"}))

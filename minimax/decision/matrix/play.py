@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from minimax.base.budget import Limits
 from minimax.base.numbers import Distribution, point_mass
 from minimax.core.histories import Histories
 from minimax.core.labels import Label
+from minimax.core.method import Player
 from minimax.core.proof import Strategies
 from minimax.decision.matrix.proof import Equilibrium
 from minimax.decision.questions import MatrixQuestion
 
 
-def strategies(question: MatrixQuestion, proof: Equilibrium) -> Strategies:
+def strategies(question: MatrixQuestion, proof: Equilibrium, limits: Limits) -> Strategies:
     histories = Histories(question)
 
     def learner(history: Sequence[Label]) -> Distribution:
@@ -34,3 +36,6 @@ def strategies(question: MatrixQuestion, proof: Equilibrium) -> Strategies:
         return point_mass(row.index(max(row)), len(row))
 
     return Strategies(learner, adversary if question.randomized else reply)
+
+
+PLAYER = Player(strategies)

@@ -18,3 +18,6 @@ class Equilibrium(Proof):
     method = "equilibrium"
     learner: Distribution
     adversary: Distribution
+
+
+PROOFS: tuple[type[Proof], ...] = (Equilibrium,)

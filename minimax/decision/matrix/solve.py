@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from minimax.base.budget import Budget
 from minimax.base.numbers import point_mass
+from minimax.core.method import Solver
 from minimax.core.proof import Proved
 from minimax.decision.matrix.proof import Equilibrium
 from minimax.decision.questions import MatrixQuestion
@@ -69,3 +70,6 @@ def _mixed(loss: Losses, budget: Budget) -> tuple[Fraction, Equilibrium]:
     assert solution is not None  # a finite game has a value
     x, duals = solution
     return x[v] * unit, Equilibrium(tuple(x[:height]), tuple(duals[:width]))
+
+
+SOLVER = Solver(solve)

@@ -8,5 +8,6 @@ decision y, and its risk is the expected loss L(y) on one more draw. The value i
 **Why the data do not help.** Let v be the value of the table as a matrix game, with the optimal
 strategies q and p. The rule that ignores its sample and plays q loses at most v under every P. If
 P is p, then every decision loses at least v, whatever was seen. So the value is v for every n, and
-`decision.matrix` finds it exactly. What data can reduce is the *excess* risk, which is `statistical.iid`.
+`decision.matrix` finds it exactly. What data can reduce is the *excess* risk, which is
+`statistical.iid`.
 """

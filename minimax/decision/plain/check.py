@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from minimax.base.budget import Budget
 from minimax.checking.basics import Bounds, require
+from minimax.core.method import Checker
 from minimax.core.problem import Problem
 from minimax.core.question import Question
 from minimax.decision.matrix import check as matrix
@@ -17,3 +18,6 @@ def check(question: Question, proof: PlainRisk, budget: Budget) -> Bounds:
     require(applies, "Claim", f"the method {proof.method!r} does not apply to this game")
     once = MatrixQuestion.ask(question.problem)
     return matrix.check(once, Equilibrium(proof.rule, proof.distribution), budget)
+
+
+CHECKER = Checker(check, (RiskQuestion,))

@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 
-from minimax.base.budget import Budget
+from minimax.base.budget import Budget, Limits
 from minimax.base.numbers import Distribution
 from minimax.core.columns import column_names
 from minimax.core.histories import Histories
+from minimax.core.method import Player
 from minimax.core.problem import Problem
 from minimax.core.proof import History, Moment, Strategies
 from minimax.decision.plain.proof import PlainRisk
 from minimax.decision.questions import RiskQuestion
 
 
-def strategies(question: RiskQuestion, proof: PlainRisk) -> Strategies:
+def strategies(question: RiskQuestion, proof: PlainRisk, limits: Limits) -> Strategies:
     problem, histories = question.problem, Histories(question)
     assert isinstance(problem, Problem)
 
@@ -29,3 +30,6 @@ def strategies(question: RiskQuestion, proof: PlainRisk) -> Strategies:
 
     prior = ((Fraction(1), proof.distribution),)
     return Strategies(learner, prior=lambda: prior, ignores_order=True, moments=moments)
+
+
+PLAYER = Player(strategies)

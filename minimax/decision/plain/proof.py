@@ -15,3 +15,6 @@ class PlainRisk(Proof):
     method = "plain_risk"
     rule: Distribution  # over the decisions
     distribution: Distribution  # over the outcomes
+
+
+PROOFS: tuple[type[Proof], ...] = (PlainRisk,)

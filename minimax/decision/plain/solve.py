@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from minimax.base.budget import Budget
+from minimax.core.method import Solver
 from minimax.core.proof import Proved
 from minimax.decision.matrix import solve as matrix
 from minimax.decision.matrix.proof import Equilibrium
@@ -18,3 +19,6 @@ def solve(question: RiskQuestion, tol: Fraction, budget: Budget) -> Iterator[Pro
         assert isinstance(proved.proof, Equilibrium)
         proof = PlainRisk(proved.proof.learner, proved.proof.adversary)
         yield Proved(proved.lower, proved.upper, proof)
+
+
+SOLVER = Solver(solve)

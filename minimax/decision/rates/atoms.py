@@ -17,7 +17,7 @@ from minimax.decision.rates.master import Master
 from minimax.decision.rates.model import Model, Point
 from minimax.decision.rates.restricted_game import UNIT, Prior
 from minimax.numerics.bernstein.simplex.ascent import GRID
-from minimax.numerics.double_oracle import Side
+from minimax.numerics.double_oracle import ProvedBound
 from minimax.numerics.rounding import rounded
 
 Weights = dict[Point, float]
@@ -27,7 +27,9 @@ _RADII = (0.5, 0.1, 0.02, 0.004)
 _MARGIN = 0.1  # the share of the room below the Bayes risk that is left for rounding
 
 
-def without_needless(master: Master, lower: Side[Prior], least: Fraction) -> Side[Prior]:
+def without_needless(
+    master: Master, lower: ProvedBound[Prior], least: Fraction
+) -> ProvedBound[Prior]:
     """A prior whose proved Bayes risk is still at least `least`."""
     model, room = master.model, float(lower.value - least)
     enough = float(least) + _MARGIN * room
@@ -56,7 +58,7 @@ def without_needless(master: Master, lower: Side[Prior], least: Fraction) -> Sid
 
     fewer = Prior(rounded(prior.values(), UNIT), list(prior))
     value = model.lower(*fewer)
-    return Side(value, fewer) if value >= least else lower
+    return ProvedBound(value, fewer) if value >= least else lower
 
 
 def _apart(model: Model, first: Point, second: Point) -> float:

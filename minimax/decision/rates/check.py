@@ -16,8 +16,9 @@ import numpy as np
 from minimax.base.budget import Budget
 from minimax.checking.basics import Bounds, check_distribution, dot, require
 from minimax.core.decisions.rates import RateProblem
+from minimax.core.method import Checker
 from minimax.core.question import Question
-from minimax.decision.questions import DecisionQuestion, WorstRuleQuestion
+from minimax.decision.questions import DecisionQuestion, RiskQuestion, WorstRuleQuestion
 from minimax.decision.rates.check_cover import largest_risk
 from minimax.decision.rates.proof import Atom, RateRisk
 from minimax.decision.rules.check import Law, check_rule, least_bayes_risk, least_risk, require_room
@@ -97,3 +98,6 @@ def _binomial(rate: Fraction, n: int, exact: bool, budget: Budget) -> Law:
         chances.append(term if exact else (term << _BITS) // total)
         term = term * (n - x) * success // ((x + 1) * failure)  # the next term, with no remainder
     return Law(np.array(chances, dtype=object), total if exact else 2**_BITS)
+
+
+CHECKER = Checker(check, (RiskQuestion, WorstRuleQuestion))

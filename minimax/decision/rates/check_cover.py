@@ -13,15 +13,13 @@ from typing import Any
 
 import numpy as np
 from flint import fmpq
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.checking.basics import dot, require
 from minimax.core.decisions.base import Box
 from minimax.core.decisions.rates import Affine
 from minimax.decision.rates.proof import Cover, RateRisk
-
-Array = NDArray[Any]
 
 _HALF = Fraction(1, 2)
 # Units in the size of a piece's losses. No coefficient is then much above 2^61 in size, since each

@@ -13,18 +13,16 @@ from __future__ import annotations
 import collections
 import functools
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
+from minimax.base.arrays import Array
 from minimax.decision.rates.model import Model, Point, leading, scores
 from minimax.decision.rules.groups import merged, refined, run_starts
 from minimax.numerics.bernstein.box.ascent import arcsine_grid, binomial
 from minimax.numerics.linear.highs import FloatProgram
-
-Array = NDArray[Any]
 
 _SCALE = 1e3  # HiGHS's tolerances are absolute, so scaling the program up gains digits
 _NEGLIGIBLE = 1e-15  # scaled up, a smaller entry is below the 1e-12 that HiGHS keeps

@@ -11,11 +11,11 @@ import functools
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution
 from minimax.core.decisions.base import Box
@@ -28,8 +28,6 @@ from minimax.numerics import histograms as hist
 from minimax.numerics.bernstein.box import branch
 from minimax.numerics.bernstein.box.ascent import Climber, binomial
 from minimax.numerics.bernstein.box.bernstein import Splitter, affine_error, times_affine
-
-Array = NDArray[Any]
 
 _U = Fraction(1, 2**53)
 _NEGLIGIBLE = 2.0**-200  # a smaller chance counts as 0, since products near underflow are slow

@@ -39,3 +39,6 @@ class RateRisk(Proof):
     prior: tuple[Atom, ...]
     covers: tuple[Cover, ...]  # region by region and, for regret, action by action
     exact: bool  # whether the check must do without rounding
+
+
+PROOFS: tuple[type[Proof], ...] = (RateRisk,)

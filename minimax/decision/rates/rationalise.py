@@ -11,12 +11,11 @@ import itertools
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 from flint import fmpq
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.core.decisions.counts import Runs, plays_of, runs_of
 from minimax.decision.rates.model import Model, Point
 from minimax.decision.rates.proof import Cover, RateRisk
@@ -26,7 +25,6 @@ from minimax.numerics.bernstein.box.bernstein import times_affine
 from minimax.numerics.bernstein.box.exact import at_most, parts
 from minimax.numerics.rounding import rounded, simplest
 
-Array = NDArray[Any]
 Snapped = tuple[Fraction, RateRisk]  # a scaled value, and its proof
 
 # These only trade the chance of success against the time that a failure wastes.

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import itertools
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.numbers import Distribution
 from minimax.core.decisions.counts import Runs
 from minimax.decision.rates.master import Master
@@ -23,10 +23,8 @@ from minimax.numerics.bernstein.simplex.ascent import Atom
 from minimax.numerics.bernstein.simplex.branch import Bound
 from minimax.numerics.bernstein.simplex.pool import Pool
 from minimax.numerics.bernstein.simplex.tree import Tree
-from minimax.numerics.double_oracle import Arena, Side, Weighted
+from minimax.numerics.double_oracle import ProvedBound, RestrictedGame, Weighted
 from minimax.numerics.rounding import rounded, shares
-
-Array = NDArray[Any]
 
 # Chances are rounded to multiples of 1 over this. It is below 2^52, and keeps thirds and fifths.
 UNIT = 720720 * 2**32
@@ -45,7 +43,7 @@ class Guarantee(NamedTuple):
     covers: tuple[Cover, ...]
 
 
-class RateArena(Arena[Array, Prior, Guarantee]):
+class RateGame(RestrictedGame[Array, Prior, Guarantee]):
     def __init__(self, model: Model, aim: float) -> None:
         """`aim` is the width that the oracle will be asked for."""
         super().__init__(len(model.pieces), 1, 1, model.budget)
@@ -91,14 +89,14 @@ class RateArena(Arena[Array, Prior, Guarantee]):
         found = self.model.peaks(self.model.coefficients(learner), points)
         return [(value, self._atom(point)) for value, point in found]
 
-    def lower(self, prior: Weighted) -> Side[Prior]:
+    def lower(self, prior: Weighted) -> ProvedBound[Prior]:
         weights = rounded([weight for weight, _ in prior], UNIT)
         points = [self._points[atom.piece] for _, atom in prior]
-        return Side(self.model.lower(weights, points), Prior(weights, points))
+        return ProvedBound(self.model.lower(weights, points), Prior(weights, points))
 
     def upper(
         self, learner: Array, *, floor: float, slack: float, ceiling: float
-    ) -> tuple[Side[Guarantee] | None, Bound]:
+    ) -> tuple[ProvedBound[Guarantee] | None, Bound]:
         self._proofs += 1
         if self._proofs > 1 and floor - self._best_bayes <= self._aim / 3:
             slack = min(slack, self._aim / 2)  # the search is done, so this proof can be the last
@@ -107,7 +105,9 @@ class RateArena(Arena[Array, Prior, Guarantee]):
         while True:
             found = self.model.upper(roots, floor + slack, floor + slack / 2)
             if isinstance(found, Ceiling):
-                return Side(found.value, Guarantee(rule, found.covers)), Bound.at(found.value)
+                return ProvedBound(found.value, Guarantee(rule, found.covers)), Bound.at(
+                    found.value
+                )
             climbed, point = max(found, self.model.peaks(roots, [found[1]])[0])
             if climbed > ceiling:
                 missed = (self._atom(point).piece, (Fraction(1),))

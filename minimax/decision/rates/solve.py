@@ -9,16 +9,17 @@ from fractions import Fraction
 from minimax.base.budget import Budget
 from minimax.base.errors import LimitError
 from minimax.core.decisions.counts import Runs
+from minimax.core.method import Solver
 from minimax.core.proof import Proved
 from minimax.decision.questions import DecisionQuestion, WorstRuleQuestion
-from minimax.decision.rates import rationalise as snap
+from minimax.decision.rates import rationalise
 from minimax.decision.rates.atoms import without_needless
 from minimax.decision.rates.model import Ceiling, Model
 from minimax.decision.rates.proof import RateRisk
-from minimax.decision.rates.restricted_game import Guarantee, Prior, RateArena
+from minimax.decision.rates.restricted_game import Guarantee, Prior, RateGame
 from minimax.decision.rules.tabulation import tabulate
 from minimax.decision.rules.units import stated
-from minimax.numerics.double_oracle import FINEST, Side, narrow
+from minimax.numerics.double_oracle import FINEST, ProvedBound, double_oracle
 
 # Widths are for losses of size 1.
 _COARSEST = Fraction(1, 1000)  # a wider interval is no quicker to prove
@@ -40,17 +41,17 @@ def solve(question: DecisionQuestion, tol: Fraction, budget: Budget) -> Iterable
 
 
 def _minimax(question: DecisionQuestion, model: Model, width: Fraction) -> Iterator[Proved]:
-    def proved(lower: Side[Prior], upper: Side[Guarantee]) -> Proved:
+    def proved(lower: ProvedBound[Prior], upper: ProvedBound[Guarantee]) -> Proved:
         rule, covers = upper.evidence
         proof = RateRisk(rule, model.atoms(*lower.evidence), covers, exact=False)
         return _stated(question, model, lower.value, upper.value, proof)
 
     aim = max(float(_AIM * width), FINEST)
-    arena = RateArena(model, aim)
+    arena = RateGame(model, aim)
     # An interval that is narrow enough waits for its prior to be tidied, which widens it a little.
     waiting = None
     try:
-        for stage in narrow(arena, aim):
+        for stage in double_oracle(arena, aim):
             lower, upper = stage.lower, stage.upper
             reached = upper.value - lower.value
             if reached <= width:
@@ -59,7 +60,7 @@ def _minimax(question: DecisionQuestion, model: Model, width: Fraction) -> Itera
                 yield proved(lower, upper)
             if _tries_exact(model, width):
                 rule, points = upper.evidence.rule, lower.evidence.points
-                found = snap.snap_minimax(model, rule, points, lower.value, float(reached))
+                found = rationalise.snap_minimax(model, rule, points, lower.value, float(reached))
                 if found is not None:
                     yield _stated(question, model, found[0], found[0], found[1])
                     return
@@ -92,7 +93,7 @@ def _worst(
         proof = RateRisk(rule, model.atoms(sure, [worst]), found.covers, exact=False)
         yield _stated(question, model, lower, found.value, proof)
         if slack == math.inf and _tries_exact(model, width):
-            snapped = snap.snap_rule(model, rule, [worst], lower, FINEST)
+            snapped = rationalise.snap_rule(model, rule, [worst], lower, FINEST)
             if snapped is not None:
                 yield _stated(question, model, snapped[0], snapped[0], snapped[1])
                 return
@@ -109,3 +110,6 @@ def _stated(
     question: DecisionQuestion, model: Model, lower: Fraction, upper: Fraction, proof: RateRisk
 ) -> Proved:
     return stated(question, model.unscaled(lower), model.unscaled(upper), proof)
+
+
+SOLVER = Solver(solve)

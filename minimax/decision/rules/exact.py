@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution, common_denominator
 from minimax.core.decisions.counts import Runs
@@ -17,8 +18,6 @@ from minimax.core.proof import Play
 from minimax.decision.rules.groups import Groups, as_groups, as_runs, merged, refined
 from minimax.numerics import histograms as hist
 from minimax.numerics.linear import exact_lp
-
-Integers = NDArray[Any]  # of Python's own, which have any length
 
 _FEW_COUNTS = 32  # with no more, each has its own group from the start
 _MANY_GROUPS = 40  # with more, those that play alike are joined
@@ -29,7 +28,7 @@ _BITS_AT_ONCE = 2**22  # of products between two looks at the budget
 
 class Parameter(NamedTuple):
     losses: Sequence[Fraction]  # [action]
-    chances: Integers  # [counts], over `total`
+    chances: Array  # [counts], over `total`
     total: int
 
     @classmethod
@@ -141,7 +140,7 @@ def without_needless(
     return tuple(prior.get(i, Fraction(0)) for i in range(len(parameters)))
 
 
-def _masses(parameters: Sequence[Parameter], groups: Groups, budget: Budget) -> Iterator[Integers]:
+def _masses(parameters: Sequence[Parameter], groups: Groups, budget: Budget) -> Iterator[Array]:
     """For each parameter, the chance of each group, over its total."""
     order = np.argsort(groups, kind="stable")
     starts = np.searchsorted(groups[order], np.arange(groups.max() + 1))

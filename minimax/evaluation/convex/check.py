@@ -17,6 +17,7 @@ from minimax.checking.cells import plus
 from minimax.convex.iid.risks import check_allowed, expected_loss, worst_risk
 from minimax.convex.sets.enclosures import DecisionSet, decision_set, frequencies
 from minimax.core.convex import ConvexProblem
+from minimax.core.method import Checker
 from minimax.core.proof import Play, entry
 from minimax.core.question import Question
 from minimax.evaluation.convex.proof import ScoredConvex
@@ -114,3 +115,6 @@ def _can_follow(question: Question, counts: Histogram) -> list[bool]:
     seen = [z for z, count in enumerate(counts) if count]
     sources = [point for point in question.distributions if all(point[z] for z in seen)]
     return [any(point[z] for point in sources) for z in range(len(counts))]
+
+
+CHECKER = Checker(check, (WorstRegretQuestion, WorstRiskQuestion))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from minimax.convex.iid.proof import Ceiling
 from minimax.convex.sequential.proof import Walls
-from minimax.core.proof import Play
+from minimax.core.proof import Play, Proof
 from minimax.evaluation.worst_risk.proof import Worst
 
 
@@ -22,3 +22,6 @@ class ScoredConvex(Worst):
     walls: Walls
     comparator: Play
     ceiling: Ceiling
+
+
+PROOFS: tuple[type[Proof], ...] = (ScoredConvex,)

@@ -16,10 +16,11 @@ from minimax.base.numbers import Distribution, Histogram, Indices, histogram
 from minimax.convex.iid.ceiling import ExcessRisk
 from minimax.convex.iid.proof import Ceiling
 from minimax.convex.iid.solve import require_room
-from minimax.convex.sequential.solve import FINEST, default_tolerance, minima_of
+from minimax.convex.sequential.solve import FINEST, minima_of, span_of
 from minimax.convex.sets.balls import Infinite, above, below, searching
 from minimax.convex.sets.minima import Minima, Minimum
 from minimax.core import display
+from minimax.core.method import Solver
 from minimax.core.proof import Play, Proved
 from minimax.core.question import Question
 from minimax.evaluation.convex.proof import ScoredConvex
@@ -27,8 +28,6 @@ from minimax.evaluation.questions import ScoringQuestion
 from minimax.evaluation.worst_risk.paths import worst_path
 from minimax.evaluation.worst_risk.tabulation import Tabulation, tabulate
 from minimax.numerics.bernstein.simplex.ascent import Climber
-
-__all__ = ["default_tolerance", "solve"]
 
 # How far outside the set a point may lie, relative to the set's size. A conic solver's projection
 # is good to about 1e-8.
@@ -186,3 +185,6 @@ def _climbed(risk: ExcessRisk, losses: NDArray[np.object_]) -> Distribution:
     peaks = climber.peaks(risk.coefficients(losses.astype(float)), [], fresh=_CLIMBS)
     _, highest = peaks[0]
     return tuple(map(Fraction, highest.point))
+
+
+SOLVER = Solver(solve, span=span_of)

@@ -14,6 +14,7 @@ from minimax.base.budget import Budget
 from minimax.base.numbers import Rows
 from minimax.checking.basics import Bounds, check_distribution, dot, require
 from minimax.checking.game import game_of
+from minimax.core.method import Checker
 from minimax.core.question import Question
 from minimax.evaluation.forced_regret.proof import Forced
 from minimax.evaluation.questions import ForcedQuestion
@@ -24,13 +25,13 @@ from minimax.evaluation.worst_risk.check_machine import Follower
 def check(question: Question, proof: Forced, budget: Budget) -> Bounds:
     require(isinstance(question, ForcedQuestion), "Claim", "this method only scores an adversary")
     game = game_of(question, budget, listed=False)
-    adversary, rivals = Follower(proof.adversary, game.width), Gaps(game)
+    adversary, rivals = Follower(proof.adversary, game.outcome_count), Gaps(game)
 
     @functools.cache
     def losses(state: int) -> Bounds:
         """The least expected loss in a state, and that of the response."""
         play, response = adversary.play(state), proof.responses[state]
-        check_distribution(play, game.width, "Adversary")
+        check_distribution(play, game.outcome_count, "Adversary")
         own = [action in actions for action, (actions, _) in zip(response, game.contexts)]
         is_response = len(response) == len(game.contexts) and all(own)
         require(is_response, "Learner", "a response is not an action for each context")
@@ -55,3 +56,6 @@ def check(question: Question, proof: Forced, budget: Budget) -> Bounds:
         chances = following
     unit = game.unit / question.n
     return (least_loss - best_loss) * unit, (own_loss - best_loss) * unit
+
+
+CHECKER = Checker(check, (ForcedQuestion,))

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from fractions import Fraction
 
+from minimax.base.budget import Limits
 from minimax.base.numbers import Distribution
 from minimax.core.histories import Histories
+from minimax.core.method import Player
 from minimax.core.proof import History, Strategies
 from minimax.core.question import Question
 from minimax.evaluation.forced_regret.proof import Forced
 from minimax.evaluation.worst_risk.play_machine import play_in, state_after, state_names
 
 
-def strategies(question: Question, proof: Forced) -> Strategies:
+def strategies(question: Question, proof: Forced, limits: Limits) -> Strategies:
     histories, machine = Histories(question), proof.adversary
     actions = range(len(question.table.loss))
 
@@ -25,3 +27,6 @@ def strategies(question: Question, proof: Forced) -> Strategies:
         return play_in(machine, state_after(machine, outcomes, history))
 
     return Strategies(learner, adversary, state=state_names(machine, histories))
+
+
+PLAYER = Player(strategies)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from minimax.base.numbers import Rows
 from minimax.core.proof import Proof
-from minimax.evaluation.worst_risk.proof import Machine
+from minimax.evaluation.worst_risk.proof import PlayerTable
 
 
 @dataclass(frozen=True)
@@ -14,5 +14,8 @@ class Forced(Proof):
     """The adversary, whose events are the outcomes, and the learner's best response to it."""
 
     method = "forced"
-    adversary: Machine
+    adversary: PlayerTable
     responses: Rows  # [state][context]: an action; empty for a state that has no play
+
+
+PROOFS: tuple[type[Proof], ...] = (Forced,)

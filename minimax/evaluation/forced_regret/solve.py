@@ -8,9 +8,11 @@ from fractions import Fraction
 
 import numpy as np
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution, Indices, distribution
 from minimax.core.labels import by_label
+from minimax.core.method import Solver
 from minimax.core.proof import Proved
 from minimax.core.table import Table, dot, numbered
 from minimax.evaluation.forced_regret.proof import Forced
@@ -19,7 +21,6 @@ from minimax.evaluation.worst_regret.graph import batches, pairs
 from minimax.evaluation.worst_regret.regrets import Usual
 from minimax.evaluation.worst_risk.by_history import as_stateful
 from minimax.evaluation.worst_risk.explorer import ADVICE, Explorer
-from minimax.numerics.integers import Array
 
 _MOVE_BYTES = 200  # a chance as a short fraction, with its places in arrays
 _GAP_BYTES = 24  # a gap in the arrays that one step makes
@@ -41,7 +42,7 @@ def solve(question: ForcedQuestion, tol: Fraction, budget: Budget) -> list[Prove
     responses: dict[int, Indices] = {}
     for t in range(n):
         budget.check(t / n, ADVICE)
-        budget.require(gaps.size * game.width, "gaps", _GAP_BYTES, ADVICE)
+        budget.require(gaps.size * game.outcome_count, "gaps", _GAP_BYTES, ADVICE)
         node, outcome = np.nonzero(adversary.support(states))
         budget.require(len(node), "moves in one round", _MOVE_BYTES, ADVICE)
         for state, chance in budget.watch(zip(states.tolist(), chances), ADVICE):
@@ -95,3 +96,6 @@ def _moved(
         weights, denominator = adversary.weights(state)
         moved[i] = chances[i] * Fraction(weights[z], denominator)
     return moved
+
+
+SOLVER = Solver(solve)

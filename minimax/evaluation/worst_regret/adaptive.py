@@ -7,13 +7,13 @@ from fractions import Fraction
 
 import numpy as np
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.numbers import Indices
 from minimax.evaluation.worst_regret.graph import NOWHERE, Graph, batches
 from minimax.evaluation.worst_regret.plays import Plays
 from minimax.evaluation.worst_regret.proof import Replies
 from minimax.numerics.induction import backward
-from minimax.numerics.integers import Array
 
 
 def roundings(graph: Graph) -> int:

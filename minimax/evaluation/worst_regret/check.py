@@ -20,6 +20,7 @@ from minimax.base.numbers import Distribution, Indices
 from minimax.checking.basics import Bounds, check_play, require
 from minimax.checking.game import Game, game_of
 from minimax.core.convex import ConvexProblem
+from minimax.core.method import Checker
 from minimax.core.question import Question
 from minimax.evaluation.questions import WorstRegretQuestion
 from minimax.evaluation.worst_regret.check_moves import Exact, Moves, Node, moves_of
@@ -29,8 +30,6 @@ from minimax.evaluation.worst_risk.check_machine import Follower
 from minimax.online.partial_feedback.check_learner import events_of
 from minimax.online.stochastic import check as stochastic
 from minimax.statistical.iid.check import check_allowed
-
-ADDED_OPTIONS = {"regret"}  # the added options whose meaning this check knows
 
 _GRID = 2**200  # the solver leaves room for errors of 2^-54 units
 Rounding = Callable[[Exact], Exact]
@@ -194,3 +193,6 @@ def _stochastic_bounds(
 
 def _on_grid(whole: Callable[[Exact], int]) -> Rounding:
     return lambda value: Fraction(whole(value * _GRID), _GRID)
+
+
+CHECKER = Checker(check, (WorstRegretQuestion,), options=frozenset({"regret"}))

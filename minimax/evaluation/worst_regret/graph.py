@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.core.histories import Events
 from minimax.core.question import Question
 from minimax.core.regrets.notion import FORBIDDEN
 from minimax.evaluation.worst_risk.explorer import ADVICE, Explorer
-from minimax.numerics.integers import Array
-from minimax.numerics.machines.machine import Machine
+from minimax.numerics.machines.machine import RegretMachine
 
 NOWHERE = -1  # in place of the next node, where the game is over or a branch is never taken
 
@@ -36,7 +36,7 @@ class Layer:
 class Graph:
     """If `branches`, there is a branch for each action. Otherwise all share one."""
 
-    regret: Machine
+    regret: RegretMachine
     layers: list[Layer]
     branches: bool
 
@@ -45,12 +45,12 @@ class Graph:
         return sum(len(layer.learner) for layer in self.layers)
 
 
-def has_branches(question: Question, regret: Machine) -> bool:
+def has_branches(question: Question, regret: RegretMachine) -> bool:
     """Whether the next node can depend on the learner's decision."""
     return question.partial_feedback or not regret.shared
 
 
-def graph_of(question: Question, learner: Explorer, regret: Machine, budget: Budget) -> Graph:
+def graph_of(question: Question, learner: Explorer, regret: RegretMachine, budget: Budget) -> Graph:
     n, branches = question.n, has_branches(question, regret)
     events = Events(question.problem, question.partial_feedback)
     actions, outcomes = regret.loss.shape

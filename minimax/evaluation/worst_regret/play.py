@@ -5,10 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 from fractions import Fraction
 
+from minimax.base.budget import Limits
 from minimax.base.errors import InputError, show
 from minimax.base.numbers import Distribution, point_mass
 from minimax.core.convex import ConvexProblem
 from minimax.core.histories import Histories
+from minimax.core.method import Player
 from minimax.core.proof import History, Strategies
 from minimax.core.question import Question
 from minimax.evaluation.questions import WorstRegretQuestion
@@ -16,7 +18,7 @@ from minimax.evaluation.worst_regret.proof import Replies, ScoredStates
 from minimax.evaluation.worst_risk.play_machine import learner_of
 
 
-def strategies(question: Question, proof: ScoredStates) -> Strategies:
+def strategies(question: Question, proof: ScoredStates, limits: Limits) -> Strategies:
     if proof.sees_decisions and isinstance(question, WorstRegretQuestion):
         with_pairs = question.with_decisions_seen()
         return replace(_strategies(with_pairs, proof), played_as=with_pairs)
@@ -56,3 +58,6 @@ def _reply(replies: Replies, histories: Histories, history: History) -> int:
                 f"The history {show(history)} cannot occur with this learner, or it ends the game."
             )
     return replies.outcomes[position]
+
+
+PLAYER = Player(strategies)

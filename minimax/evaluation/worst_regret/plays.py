@@ -8,10 +8,10 @@ from fractions import Fraction
 
 import numpy as np
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.evaluation.worst_regret.graph import batches
-from minimax.evaluation.worst_risk.proof import Machine
-from minimax.numerics.integers import Array
+from minimax.evaluation.worst_risk.proof import PlayerTable
 
 # A job with at most so many nodes is done exactly whatever the tolerance, since that is quick.
 FEW_NODES = 500
@@ -32,16 +32,16 @@ class Plays:
         return numbers.astype(self.chances.dtype)
 
 
-def in_floats(machine: Machine, budget: Budget) -> Plays:
+def in_floats(machine: PlayerTable, budget: Budget) -> Plays:
     """Each is within one rounding, or an underflow, since that is how Python divides integers."""
     return Plays(_combined(np.true_divide, machine, float, budget))
 
 
-def in_fractions(machine: Machine, budget: Budget) -> Plays:
+def in_fractions(machine: PlayerTable, budget: Budget) -> Plays:
     return Plays(_combined(np.frompyfunc(Fraction, 2, 1), machine, object, budget))
 
 
-def in_integers(machine: Machine, budget: Budget) -> Plays:
+def in_integers(machine: PlayerTable, budget: Budget) -> Plays:
     """Over one denominator if that is short, and otherwise in fractions."""
     scale = 1
     for denominator in budget.watch(set(machine.denominators.array.tolist()) - {0}):
@@ -52,7 +52,7 @@ def in_integers(machine: Machine, budget: Budget) -> Plays:
     return Plays(machine.numerators.exact() * factors[:, None], scale)
 
 
-def _combined(divide: np.ufunc, machine: Machine, kind: type, budget: Budget) -> Array:
+def _combined(divide: np.ufunc, machine: PlayerTable, kind: type, budget: Budget) -> Array:
     states, actions = machine.numerators.shape
     result: Array = np.empty((states, actions), dtype=kind)
     for part in batches(states, actions, True, budget):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from minimax.base.numbers import Distribution, Indices, Rows
 from minimax.core.proof import Proof
-from minimax.evaluation.worst_risk.proof import Machine
+from minimax.evaluation.worst_risk.proof import PlayerTable
 from minimax.online.stochastic.proof import Simplex
 
 
@@ -29,7 +29,7 @@ class ScoredStates(Proof):
     """
 
     method = "scored states"
-    learner: Machine
+    learner: PlayerTable
     rounded: bool
     sequence: Indices | None = None
     replies: Replies | None = None
@@ -37,3 +37,6 @@ class ScoredStates(Proof):
     simplices: tuple[Simplex, ...] = ()
     # Whether, under full information, the learner's events are pairs of a decision and an outcome.
     sees_decisions: bool = False
+
+
+PROOFS: tuple[type[Proof], ...] = (ScoredStates,)

@@ -6,17 +6,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.core.question import Question
 from minimax.core.supervised import SupervisedProblem
 from minimax.core.table import Table, is_split
 from minimax.evaluation.questions import WorstRegretQuestion
-from minimax.numerics.integers import Array, integers
+from minimax.numerics.integers import integers
 from minimax.numerics.machines.automata import Automaton, Steps
-from minimax.numerics.machines.machine import Machine, explore, machine_of
+from minimax.numerics.machines.machine import RegretMachine, explore, machine_of
 
 
-def regrets_of(question: WorstRegretQuestion, budget: Budget) -> list[Machine]:
+def regrets_of(question: WorstRegretQuestion, budget: Budget) -> list[RegretMachine]:
     """The question's regret is the largest of these."""
     table, notion = question.table, question.regret
     if notion is not None and notion.name != "pseudo":
@@ -26,13 +27,15 @@ def regrets_of(question: WorstRegretQuestion, budget: Budget) -> list[Machine]:
     return [explore(Usual(table, question.n), question.n, budget)]
 
 
-def _against(comparator: tuple[int, ...], table: Table) -> Machine:
+def _against(comparator: tuple[int, ...], table: Table) -> RegretMachine:
     """The regret against one comparator, which has one state."""
     extra = -integers([[comparator]], growth=2)
-    return Machine(table.unit, integers(table.loss, growth=2), extra, np.zeros(extra.shape, int))
+    return RegretMachine(
+        table.unit, integers(table.loss, growth=2), extra, np.zeros(extra.shape, int)
+    )
 
 
-def _by_action(question: Question, machine: Machine) -> Machine:
+def _by_action(question: Question, machine: RegretMachine) -> RegretMachine:
     """An improper learner's action (point, label) costs what any labelling does that has that
     label at that point, such as the constant one."""
     problem, table = question.problem, question.table

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from minimax.base.budget import Budget
 from minimax.base.limits import power
+from minimax.core.method import Solver
 from minimax.core.proof import Proved
 from minimax.evaluation.questions import WorstRegretQuestion, sees_decisions
 from minimax.evaluation.worst_regret import adaptive, oblivious
@@ -16,7 +17,7 @@ from minimax.evaluation.worst_regret.proof import ScoredStates
 from minimax.evaluation.worst_regret.regrets import regrets_of
 from minimax.evaluation.worst_risk.explorer import Explorer
 from minimax.evaluation.worst_risk.keys import SEQUENCE_BYTES
-from minimax.evaluation.worst_risk.proof import Machine
+from minimax.evaluation.worst_risk.proof import PlayerTable
 
 _LARGEST = 2**900  # a total regret below this, in its units, is far from overflow
 _MOST_ROUNDINGS = 2**40  # so few that their errors do not compound by more than a thousandth
@@ -44,7 +45,9 @@ def _solve(question: WorstRegretQuestion, tol: Fraction, budget: Budget) -> Prov
         return Proved(Fraction(0), Fraction(0), ScoredStates(learner.machine(), False, ()))
     tries_all = question.adversary == "oblivious" and has_branches(question, regrets[0])
     if tries_all:
-        budget.require(power(game.width, question.n), "sequences of outcomes", SEQUENCE_BYTES)
+        budget.require(
+            power(game.outcome_count, question.n), "sequences of outcomes", SEQUENCE_BYTES
+        )
     graphs = [graph_of(question, learner, regret, budget) for regret in regrets]
     machine = learner.machine()
 
@@ -80,7 +83,7 @@ def _float_error(graphs: list[Graph], tries_all: bool, width: Fraction) -> Fract
 
 
 def _fixed_sequence(
-    graph: Graph, machine: Machine, rounded: bool, budget: Budget
+    graph: Graph, machine: PlayerTable, rounded: bool, budget: Budget
 ) -> tuple[Fraction, ScoredStates]:
     plays = in_floats(machine, budget) if rounded else in_fractions(machine, budget)
     regret, sequence = oblivious.worst_sequence(graph, plays, budget)
@@ -88,7 +91,7 @@ def _fixed_sequence(
 
 
 def _reacting(
-    graph: Graph, machine: Machine, rounded: bool, budget: Budget
+    graph: Graph, machine: PlayerTable, rounded: bool, budget: Budget
 ) -> tuple[Fraction, ScoredStates]:
     if rounded:
         plays = in_floats(machine, budget)
@@ -101,3 +104,6 @@ def _reacting(
     if graph.branches:
         return regret, ScoredStates(machine, rounded, replies=replies)
     return regret, ScoredStates(machine, rounded, sequence=replies.outcomes)
+
+
+SOLVER = Solver(solve)

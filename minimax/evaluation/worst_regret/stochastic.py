@@ -12,6 +12,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.errors import LimitError
 from minimax.base.numbers import Indices
@@ -25,7 +26,6 @@ from minimax.evaluation.worst_risk.explorer import ADVICE, Explorer
 from minimax.evaluation.worst_risk.independent import peak
 from minimax.evaluation.worst_risk.solve import width_for
 from minimax.numerics.bernstein.simplex.polynomials import Polynomials
-from minimax.numerics.integers import Array
 from minimax.online.stochastic.counts import UNDERFLOW, Counts
 from minimax.online.stochastic.simplices import triangulate
 

@@ -10,7 +10,8 @@ merge or symmetry is used, since a user's learner need not respect any. `audit` 
 catch a learner that is no function of its key. All that is proved is about the table.
 
 **A learner with a state** is tabulated by `explorer`, as a machine. On a sample, and in a convex
-game, its key is the state with the counts. Finite online games are left to `evaluation.worst_regret`.
+game, its key is the state with the counts. Finite online games are left to
+`evaluation.worst_regret`.
 
 **Full information** (`paths`). The learner's decisions do not change what it sees, so an adaptive
 adversary does no better than a fixed sequence. The total regret still to come is

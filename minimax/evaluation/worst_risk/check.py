@@ -18,6 +18,7 @@ from minimax.checking.basics import Bounds, check_play, dot, require
 from minimax.checking.cells import plus
 from minimax.checking.game import Game, game_of
 from minimax.core.convex import ConvexProblem
+from minimax.core.method import Checker
 from minimax.core.question import Question
 from minimax.evaluation.questions import WorstRegretQuestion, WorstRiskQuestion
 from minimax.evaluation.worst_risk.check_machine import Follower, Shares
@@ -61,10 +62,10 @@ def check(question: Question, proof: Scored, budget: Budget) -> Bounds:
 
 def _regret_of_witness(question: Question, game: Game, proof: Scored, budget: Budget) -> Fraction:
     if proof.sequence is not None:
-        check_sequence(proof.sequence, question.n, game.width)
+        check_sequence(proof.sequence, question.n, game.outcome_count)
         return against_oblivious(game, question.n, proof.learner, budget, proof.sequence)
     require(question.adversary == "adaptive", "Adversary", "an oblivious one must be a sequence")
-    are_outcomes = all(0 <= z < game.width for z in proof.replies.values())
+    are_outcomes = all(0 <= z < game.outcome_count for z in proof.replies.values())
     require(are_outcomes, "Adversary", "a reply is no outcome")
 
     def reply(node: tuple[Indices, Histogram]) -> list[int]:
@@ -113,7 +114,7 @@ def flows_of(
     sights = {
         events[action][z]: (action, forms.form_of[action][z])
         for action in budget.watch(watched)
-        for z in range(game.width)
+        for z in range(game.outcome_count)
     }
     flows: dict[Histogram, list[Exact]] = defaultdict(lambda: [0] * len(game.loss))
     reach: dict[tuple[Any, Histogram], Exact] = {(walk.start, (0,) * len(forms.sets)): 1}
@@ -137,7 +138,7 @@ def _risk_bounds(
     means = {}
     sizes = range(question.n, question.n + 1)
     for counts, group in budget.watch(
-        by_histogram(proof.learner, game.width, sizes, budget).items()
+        by_histogram(proof.learner, game.outcome_count, sizes, budget).items()
     ):
         shares, plays = zip(*group)
         if proof.learner.machine is not None:  # a table's plays have all been checked
@@ -174,3 +175,6 @@ def by_histogram(
             is_whole = len(group) == orderings(counts)
             require(is_whole, "Learner", "an ordering of a sample is missing")
     return {counts: group for counts, group in groups.items() if sum(counts) in sizes}
+
+
+CHECKER = Checker(check, (WorstRegretQuestion, WorstRiskQuestion))

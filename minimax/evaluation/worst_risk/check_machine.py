@@ -10,7 +10,7 @@ from minimax.base.numbers import Histogram, orderings
 from minimax.checking.basics import require
 from minimax.checking.cells import plus
 from minimax.core.proof import Play
-from minimax.evaluation.worst_risk.proof import UNKNOWN, Machine
+from minimax.evaluation.worst_risk.proof import UNKNOWN, PlayerTable
 
 Shares = list[tuple[Fraction, Play]]  # plays, each after the share of the orderings that lead to it
 
@@ -20,13 +20,15 @@ class Follower:
 
     start = 0
 
-    def __init__(self, machine: Machine, events: int) -> None:
+    def __init__(self, machine: PlayerTable, events: int) -> None:
         states = machine.following.shape[0]
-        require(states > 0, "Machine", "it has no state")
-        require(machine.following.shape == (states, events), "Machine", "its moves do not fit")
+        require(states > 0, "PlayerTable", "it has no state")
+        require(machine.following.shape == (states, events), "PlayerTable", "its moves do not fit")
         is_table = len(machine.numerators.shape) == 2 and machine.numerators.shape[0] == states
-        require(is_table, "Machine", "its plays do not fit its states")
-        require(machine.denominators.shape == (states,), "Machine", "its denominators do not fit")
+        require(is_table, "PlayerTable", "its plays do not fit its states")
+        require(
+            machine.denominators.shape == (states,), "PlayerTable", "its denominators do not fit"
+        )
         self._machine = machine
         self._following: list[list[int]] = machine.following.array.tolist()
         self._denominators: list[int] = machine.denominators.array.tolist()
@@ -39,7 +41,7 @@ class Follower:
     def play(self, state: int) -> Play:
         if state not in self._plays:
             below = self._denominators[state]
-            require(below, "Machine", "a state can be reached, but it has no play")
+            require(below, "PlayerTable", "a state can be reached, but it has no play")
             row = self._machine.numerators.array[state].tolist()
             self._plays[state] = tuple(Fraction(above, below) for above in row)
         return self._plays[state]
@@ -47,7 +49,7 @@ class Follower:
     def extended(self, state: int, event: int) -> int:
         following = self._following[state][event]
         is_state = 0 <= following < len(self._following)
-        require(is_state, "Machine", "a move can be made, but it leads to no state")
+        require(is_state, "PlayerTable", "a move can be made, but it leads to no state")
         return following
 
     def by_histogram(self, sizes: range, budget: Budget) -> dict[Histogram, Shares]:

@@ -27,7 +27,7 @@ from minimax.evaluation.questions import ScoringQuestion
 from minimax.evaluation.worst_risk.audit import differ, play_text, repeats, retests
 from minimax.evaluation.worst_risk.by_history import ByHistory, as_stateful
 from minimax.evaluation.worst_risk.caller import require_same_sight
-from minimax.evaluation.worst_risk.proof import UNKNOWN, Machine
+from minimax.evaluation.worst_risk.proof import UNKNOWN, PlayerTable
 from minimax.evaluation.worst_risk.quick import Weights, quick_distribution
 from minimax.numerics.integers import lengthened, over_common
 
@@ -142,13 +142,13 @@ class Explorer:
         each = _STATE_BYTES + _ENTRY_BYTES * (len(self._labels) + (self._chances or 0))
         self._budget.require(expected, f"states of the {self._noun}", each, ADVICE)
 
-    def machine(self) -> Machine:
+    def machine(self) -> PlayerTable:
         """The table so far, once it has passed the audit."""
         self.audit()
         size = len(next(iter(self._plays.values()))[0])
         none: Weights = ([0] * size, 0)
         plays = [self._plays.get(state, none) for state in self._budget.watch(range(len(self)))]
-        return Machine(
+        return PlayerTable(
             following=Integers(self._following[: len(self)]),
             numerators=Integers([numerators for numerators, _ in plays]),
             denominators=Integers([denominator for _, denominator in plays]),

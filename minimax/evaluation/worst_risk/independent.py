@@ -58,7 +58,7 @@ def peak(
     assert bound.upper is not None
     simplex = simplices[piece // len(game.reference)]  # there is a piece for each comparator
     cells = grouped(simplices, bound.tree.cells(budget))
-    return value, bound.upper, spread(point, simplex, game.width), cells
+    return value, bound.upper, spread(point, simplex, game.outcome_count), cells
 
 
 def _flows(table: Tabulation, counts: Counts, budget: Budget) -> NDArray[np.object_]:
@@ -111,7 +111,7 @@ def _mean_plays(question: Question, table: Tabulation, budget: Budget) -> NDArra
             counts, share = table.keys.counts(key), table.share(key)
             totals[counts] = [total + share * p for total, p in zip(totals[counts], play)]
         plays = {counts: tuple(total) for counts, total in totals.items()}
-    means = np.zeros((hist.count(game.width, question.n), len(game.loss)), dtype=object)
+    means = np.zeros((hist.count(game.outcome_count, question.n), len(game.loss)), dtype=object)
     places = hist.rank(np.array(list(plays)))
     for place, mean in budget.watch(zip(places, plays.values())):
         means[place] = mean

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from minimax.base.budget import Limits
 from minimax.base.numbers import Distribution, histogram, point_mass
 from minimax.core.histories import Histories, Round
 from minimax.core.labels import Label
+from minimax.core.method import Player
 from minimax.core.proof import Strategies
 from minimax.core.question import Question
 from minimax.evaluation.worst_risk.play_machine import learner_of
@@ -16,7 +18,7 @@ from minimax.evaluation.worst_risk.proof import Scored, Worst
 from minimax.online.partial_feedback.play import events_seen, key_of, play_of
 
 
-def strategies(question: Question, proof: Worst) -> Strategies:
+def strategies(question: Question, proof: Worst, limits: Limits) -> Strategies:
     histories, outcomes = Histories(question), question.problem.outcomes
     point, sequence = proof.distribution, proof.sequence
 
@@ -44,3 +46,6 @@ def _reply(proof: Worst, histories: Histories, rounds: list[Round]) -> int:
     key = key_of(proof.learner, events_seen(histories, rounds), len(histories.events))
     counts = histogram((z for _, z in rounds), len(histories.problem.outcomes))
     return proof.replies.get((key, counts), 0)
+
+
+PLAYER = Player(strategies)

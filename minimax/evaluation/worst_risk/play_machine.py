@@ -13,12 +13,12 @@ from minimax.base.numbers import Indices
 from minimax.core.histories import Histories
 from minimax.core.labels import label_text
 from minimax.core.proof import History, Play, Strategies
-from minimax.evaluation.worst_risk.proof import UNKNOWN, Machine
+from minimax.evaluation.worst_risk.proof import UNKNOWN, PlayerTable
 
 _MOST_EXCHANGES = 10**8  # that are tried for the order's effect, which takes about a second
 
 
-def state_after(machine: Machine, events: Indices, history: History) -> int:
+def state_after(machine: PlayerTable, events: Indices, history: History) -> int:
     """The state after the events of a history, which must have a play."""
     following, state = machine.following.array, 0
     for event in events:
@@ -30,12 +30,12 @@ def state_after(machine: Machine, events: Indices, history: History) -> int:
     return state
 
 
-def play_in(machine: Machine, state: int) -> Play:
+def play_in(machine: PlayerTable, state: int) -> Play:
     below = int(machine.denominators.array[state])
     return tuple(Fraction(above, below) for above in machine.numerators.array[state].tolist())
 
 
-def state_names(machine: Machine, histories: Histories) -> Callable[[History], str]:
+def state_names(machine: PlayerTable, histories: Histories) -> Callable[[History], str]:
     """Names the state after a history by a shortest history that leads there."""
 
     @functools.cache
@@ -58,7 +58,7 @@ def state_names(machine: Machine, histories: Histories) -> Callable[[History], s
     return name
 
 
-def learner_of(machine: Machine, histories: Histories) -> Strategies:
+def learner_of(machine: PlayerTable, histories: Histories) -> Strategies:
     """Strategies that have only the learner."""
 
     def learner(history: History) -> object:
@@ -70,7 +70,7 @@ def learner_of(machine: Machine, histories: Histories) -> Strategies:
     return Strategies(learner, ignores_order=ignores_order, state=state_names(machine, histories))
 
 
-def _commutes(machine: Machine) -> bool:
+def _commutes(machine: PlayerTable) -> bool:
     """Whether two events are known to lead to one state in either order, wherever both are listed.
 
     Any reordering is a chain of such exchanges, so the player then ignores order.

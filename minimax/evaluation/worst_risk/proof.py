@@ -16,7 +16,7 @@ UNKNOWN = -1  # in place of the next state, where the move is never made
 
 
 @dataclass(frozen=True)
-class Machine:
+class PlayerTable:
     """A player with a state, as a table. The start is state 0."""
 
     following: Integers  # [state, event]: the next state, or UNKNOWN
@@ -28,7 +28,7 @@ class Machine:
 class Recorded(Tabulated):
     """A user's learner: its `plays` by history or, if it has a state, its `machine`."""
 
-    machine: Machine | None = None
+    machine: PlayerTable | None = None
 
 
 @dataclass(frozen=True)
@@ -53,3 +53,6 @@ class Scored(Worst):
     replies: Mapping[tuple[Indices, Indices], int]
     covers: tuple[Cover, ...]
     simplices: tuple[Simplex, ...]
+
+
+PROOFS: tuple[type[Proof], ...] = (Scored,)

@@ -35,7 +35,7 @@ class WorstReplies(NamedTuple):
 
 
 def against_adaptive(game: Table, table: Tabulation, budget: Budget) -> WorstReplies:
-    n, outcomes = len(table.layers), range(game.width)
+    n, outcomes = len(table.layers), range(game.outcome_count)
     best = functools.cache(game.best)
 
     def branches(node: Node, z: int) -> list[tuple[Exact, Node]]:
@@ -48,12 +48,12 @@ def against_adaptive(game: Table, table: Tabulation, budget: Budget) -> WorstRep
             if p
         ]
 
-    start = (table.keys.start, (0,) * game.width)
+    start = (table.keys.start, (0,) * game.outcome_count)
     layers, stored = [{start}], 1
     while len(layers) < n:
         following: set[Node] = set()
         for node in layers[-1]:
-            budget.require(stored + len(following), "states", _NODE_BYTES * game.width)
+            budget.require(stored + len(following), "states", _NODE_BYTES * game.outcome_count)
             for z in budget.watch(outcomes):
                 following.update(child for _, child in branches(node, z))
         layers.append(following)
@@ -97,10 +97,10 @@ def against_oblivious(game: Table, table: Tabulation, budget: Budget) -> WorstPa
                     joint = chance * p
                     moves.append((key, action, joint))
                     mean_play[action] += joint
-        for z in budget.watch(range(game.width)):
+        for z in budget.watch(range(game.outcome_count)):
             sequence, total = (*past, z), loss + game.cost(mean_play, z)
             if len(sequence) == n:
-                regret = total - best(histogram(sequence, game.width))
+                regret = total - best(histogram(sequence, game.outcome_count))
                 if worst is None or regret > worst.regret:
                     worst = WorstPath(regret, sequence)
                 continue

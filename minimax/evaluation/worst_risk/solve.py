@@ -9,6 +9,7 @@ from minimax.base.budget import Budget
 from minimax.base.limits import power
 from minimax.base.numbers import Indices
 from minimax.core.arguments import COARSE, FINE
+from minimax.core.method import Solver
 from minimax.core.proof import Proved
 from minimax.core.question import Question
 from minimax.evaluation.questions import ScoringQuestion
@@ -25,12 +26,14 @@ from minimax.statistical.iid.variables import require_room
 def solve(question: ScoringQuestion, tol: Fraction, budget: Budget) -> list[Proved]:
     """This is no generator, since one would turn a learner's `StopIteration` into another error."""
     game = question.table_within(budget)
-    if not question.online and suits_squares(game.width, question.n):
-        squares.require_room(game.width, question.n + 1, len(game.reference), budget)
+    if not question.online and suits_squares(game.outcome_count, question.n):
+        squares.require_room(game.outcome_count, question.n + 1, len(game.reference), budget)
     elif not question.online:
-        require_room(game.width, len(game.loss), question.n, budget)
+        require_room(game.outcome_count, len(game.loss), question.n, budget)
     if question.partial_feedback and question.adversary == "oblivious":
-        budget.require(power(game.width, question.n), "sequences of outcomes", SEQUENCE_BYTES)
+        budget.require(
+            power(game.outcome_count, question.n), "sequences of outcomes", SEQUENCE_BYTES
+        )
     table = tabulate(question, budget)
     if not question.iid_data:
         return [_against_sequences(question, table, budget)]
@@ -45,7 +48,7 @@ def _against_sequences(question: ScoringQuestion, table: Tabulation, budget: Bud
     game = question.table
 
     def losses(key: Indices) -> list[Exact]:
-        return [game.cost(table.plays[key], z) for z in budget.watch(range(game.width))]
+        return [game.cost(table.plays[key], z) for z in budget.watch(range(game.outcome_count))]
 
     sequence: Indices | None = None
     replies: dict[signals.Node, int] = {}
@@ -73,3 +76,6 @@ def width_for(question: Question, played: list[bool], tol: Fraction) -> Fraction
     largest_used = max(max(map(abs, row)) for row in rows)
     finest = COARSE if question.online else FINE
     return max(finest, tol * largest_used / game.largest)
+
+
+SOLVER = Solver(solve)

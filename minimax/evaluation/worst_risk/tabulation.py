@@ -23,7 +23,7 @@ from minimax.evaluation.worst_risk.audit import audit, seems_to_ignore_order
 from minimax.evaluation.worst_risk.caller import Caller
 from minimax.evaluation.worst_risk.explorer import ADVICE, Explorer
 from minimax.evaluation.worst_risk.keys import Keys, StateKeys, plus
-from minimax.evaluation.worst_risk.proof import Machine, Recorded
+from minimax.evaluation.worst_risk.proof import PlayerTable, Recorded
 from minimax.numerics import histograms as hist
 from minimax.numerics.integers import over_common
 
@@ -39,7 +39,7 @@ class Tabulation:
     events: Events
     plays: dict[Indices, Play]
     layers: list[list[Indices]]  # online, the keys of each round; for a sample, one layer
-    machine: Machine | None = None  # with `StateKeys`
+    machine: PlayerTable | None = None  # with `StateKeys`
     ways: dict[Indices, int] = field(default_factory=dict)  # and the sequences that have each key
 
     def share(self, key: Indices) -> Fraction | int:

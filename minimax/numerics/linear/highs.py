@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
+from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
 
-Floats = NDArray[np.float64]
 Positions = NDArray[np.integer]
 Option = bool | int | float | str
 

@@ -20,11 +20,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.numbers import common_denominator
 from minimax.core.problem import Problem
 from minimax.core.regrets.notion import Notion
-from minimax.numerics.integers import INT64_SAFE, Array
+from minimax.numerics.integers import INT64_SAFE
 
 _NO_DECISION = -1  # the last decision, before the first round
 _CELL_BYTES = 50  # an entry as a Python integer

@@ -11,13 +11,14 @@ from typing import Any
 
 import numpy as np
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.errors import InputError
 from minimax.core.problem import Problem
 from minimax.core.question import AnyProblem
 from minimax.core.regrets.notion import FORBIDDEN, UNLISTED, Notion, Transitions
 from minimax.core.supervised import SupervisedProblem
-from minimax.numerics.integers import Array, integers
+from minimax.numerics.integers import integers
 from minimax.numerics.machines.automata import AUTOMATA, Automaton
 
 _BATCH_CELLS = 2**18  # numbers of next states that are made at once
@@ -26,7 +27,7 @@ _WORD_BYTES = 8
 
 
 @dataclass(frozen=True, eq=False)
-class Machine:
+class RegretMachine:
     """The start is state 0. An increase is ``(loss + extra[state]) * unit``.
 
     If `shared`, the decision's axis of `extra` and `successor` has length 1.
@@ -77,7 +78,7 @@ def plain_table(problem: AnyProblem) -> Problem:
     return problem
 
 
-def machine_of(problem: AnyProblem, notion: Notion, rounds: int, budget: Budget) -> Machine:
+def machine_of(problem: AnyProblem, notion: Notion, rounds: int, budget: Budget) -> RegretMachine:
     """The states of a settled notion in which one of so many rounds can be played."""
     if notion.transitions is not None:
         return from_transitions(notion.transitions, rounds, budget)
@@ -85,7 +86,7 @@ def machine_of(problem: AnyProblem, notion: Notion, rounds: int, budget: Budget)
     return explore(automaton, rounds, budget)
 
 
-def from_transitions(table: Transitions, rounds: int | None, budget: Budget) -> Machine:
+def from_transitions(table: Transitions, rounds: int | None, budget: Budget) -> RegretMachine:
     """A user's table. Whether its states share a matrix is read from the arrays."""
     successor = table.successor.array.astype(np.int64)
     _require_rounds(successor, rounds, budget)
@@ -98,8 +99,8 @@ def from_transitions(table: Transitions, rounds: int | None, budget: Budget) -> 
     outcomes = np.arange(successor.shape[2])
     loss = relative[allowed[:, 0].argmax(axis=0), :, outcomes].T
     if (successor == successor[:, :1]).all() and (relative == loss * allowed).all():
-        return Machine(unit, loss, increase[:, :1], successor[:, :1])
-    return Machine(unit, 0 * loss, increase, successor)
+        return RegretMachine(unit, loss, increase[:, :1], successor[:, :1])
+    return RegretMachine(unit, 0 * loss, increase, successor)
 
 
 def _require_rounds(successor: Array, rounds: int | None, budget: Budget) -> None:
@@ -121,7 +122,7 @@ def _require_rounds(successor: Array, rounds: int | None, budget: Budget) -> Non
         level = reached[~seen[reached]]
 
 
-def explore(automaton: Automaton, rounds: int | None, budget: Budget) -> Machine:
+def explore(automaton: Automaton, rounds: int | None, budget: Budget) -> RegretMachine:
     """Number an automaton's states breadth first, for so many rounds or until none is new."""
     level = automaton.start()[None]
     number = {_keys(level)[0]: 0}
@@ -149,7 +150,7 @@ def explore(automaton: Automaton, rounds: int | None, budget: Budget) -> Machine
         words = level.shape[1] + 4 * successors[0][0].size
         budget.require(expected, "states", _KEY_BYTES + _WORD_BYTES * words)
     extra, successor = np.concatenate(extras), np.concatenate(successors)
-    return Machine(automaton.unit, automaton.loss, extra, successor, automaton.keeps_growing)
+    return RegretMachine(automaton.unit, automaton.loss, extra, successor, automaton.keeps_growing)
 
 
 def _numbered(states: Array, number: dict[Hashable, int]) -> tuple[Array, Array]:

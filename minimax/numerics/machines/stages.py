@@ -18,9 +18,10 @@ from typing import NamedTuple
 import numpy as np
 from flint import fmpq, fmpz
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
-from minimax.numerics.integers import Array, ratio
-from minimax.numerics.machines.machine import Machine
+from minimax.numerics.integers import ratio
+from minimax.numerics.machines.machine import RegretMachine
 from minimax.numerics.matrix_games.games import Games
 from minimax.numerics.matrix_games.tableau import U, normalised, solve_games
 from minimax.numerics.rounding import shares
@@ -44,7 +45,7 @@ class Stage(NamedTuple):
     below: float = 0.0
 
 
-def batches(machine: Machine, states: Array, budget: Budget) -> Iterator[Array]:
+def batches(machine: RegretMachine, states: Array, budget: Budget) -> Iterator[Array]:
     size = max(1, _BATCH_CELLS // machine.loss.size)
     for first in range(0, len(states), size):
         budget.check()
@@ -64,7 +65,7 @@ class FloatStages:
     batched simplex method. Either only proposes plays, which are then rounded and bounded here.
     """
 
-    def __init__(self, machine: Machine, budget: Budget) -> None:
+    def __init__(self, machine: RegretMachine, budget: Budget) -> None:
         self._machine, self._budget = machine, budget
         self._loss = ratio(machine.loss, machine.largest)
         self._kernel = None
@@ -126,7 +127,7 @@ class FloatStages:
         return normalised(q, np.ones(q.shape, dtype=bool)), normalised(p, allowed)
 
 
-def exact_stage(machine: Machine, states: Array, later: Array, budget: Budget) -> Stage:
+def exact_stage(machine: RegretMachine, states: Array, later: Array, budget: Budget) -> Stage:
     """The games solved in rationals, in units. `later` and the values hold ``fmpq``."""
     decisions, outcomes = machine.loss.shape
     values = np.full(len(states), fmpq(0), dtype=object)
@@ -146,8 +147,9 @@ def exact_stage(machine: Machine, states: Array, later: Array, budget: Budget) -
 def solve_exactly(payoffs: list[list[fmpq]], budget: Budget) -> tuple[fmpq, list[fmpq], list[fmpq]]:
     """The value of a small game, and weights in proportion to both players' plays.
 
-    This is the program of `minimax.numerics.matrix_games.tableau`, pivoted by Bland's rule, which cannot
-    cycle. On a small game it takes a tenth of the time that setting up a general program would.
+    This is the program of `minimax.numerics.matrix_games.tableau`, pivoted by Bland's rule, which
+    cannot cycle. On a small game it takes a tenth of the time that setting up a general program
+    would.
 
     >>> solve_exactly([[fmpq(0), fmpq(3)], [fmpq(1), fmpq(0)]], Budget())[0]
     3/4

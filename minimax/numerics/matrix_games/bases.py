@@ -17,16 +17,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
-from minimax.numerics.integers import (
-    RATIO_LIMIT,
-    Array,
-    integers,
-    lengthened,
-    pieces,
-    ratio,
-    wrapped,
-)
+from minimax.numerics.integers import RATIO_LIMIT, integers, lengthened, pieces, ratio, wrapped
 
 UNKNOWN = -1  # in place of the number of a basis
 ADVICE = "Use a smaller table or n"

@@ -28,8 +28,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
-from minimax.numerics.integers import INT64_SAFE, Array, Short, integers, pieces, ratio, wrapped
+from minimax.numerics.integers import INT64_SAFE, Short, integers, pieces, ratio, wrapped
 from minimax.numerics.matrix_games.bases import ADVICE, UNKNOWN, Bases
 from minimax.numerics.matrix_games.plays import Plays
 from minimax.numerics.matrix_games.tableau import U

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.numerics.integers import Array
+from minimax.base.arrays import Array
 from minimax.numerics.matrix_games.tableau import U, normalised
 
 

@@ -15,8 +15,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
-from minimax.numerics.integers import Array
 from minimax.numerics.matrix_games.plays import Plays
 from minimax.numerics.matrix_games.tableau import LEAST_PIVOT, U, eliminate, ratio_test
 

@@ -18,8 +18,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
-from minimax.numerics.integers import Array
 
 U = 2.0**-53  # the relative error of one float operation
 

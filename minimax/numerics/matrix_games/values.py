@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.numerics.integers import Array, Short, ratio, wrapped
+from minimax.base.arrays import Array
+from minimax.numerics.integers import Short, ratio, wrapped
 
 
 class Exact:

@@ -8,14 +8,12 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
-from typing import Any
 
-from numpy.typing import NDArray
 from scipy.linalg.blas import daxpy
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 
-Array = NDArray[Any]
 Objective = Callable[[Array], tuple[float, Array]]  # a value and its gradient
 
 _SUFFICIENT = 1e-4  # the share of the predicted fall that a step must achieve, as is customary

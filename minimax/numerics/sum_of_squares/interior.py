@@ -16,14 +16,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import linalg, sparse
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.numerics.sum_of_squares.layout import Layout
 from minimax.numerics.sum_of_squares.program import Iterate, Program
-
-Array = NDArray[Any]
 
 _ITERATIONS = 50  # about twice what ten digits take
 _LEAST_GAP = 2e-12  # below this, a step is all rounding

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.numbers import Indices
 from minimax.numerics import histograms as hist
 from minimax.numerics.symmetry import firsts, orbits
-
-Array = NDArray[Any]
 
 _BLOCK = 2**20  # entries of histograms that are permuted between two looks at the budget
 

@@ -12,17 +12,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.numerics.sum_of_squares.descent import descend
 from minimax.numerics.sum_of_squares.layout import Layout
 from minimax.numerics.sum_of_squares.program import Iterate, Program
-
-Array = NDArray[Any]
 
 # These numbers steer the search, and were tuned on random tables. None bears on a bound's truth.
 _RANK = 4  # the columns of V; more cost time and gain little

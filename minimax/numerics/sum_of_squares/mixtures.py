@@ -6,15 +6,11 @@ the points where the bound is met. Expectation-maximisation fits such a mixture 
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.numerics import histograms as hist
-
-Array = NDArray[Any]
 
 TINY = 1e-30  # keeps a mass positive, so that it can be divided by
 _FEWEST_POINTS, _POINTS_PER_DRAW = 12, 4  # spare points do no harm: they merge or lose their weight

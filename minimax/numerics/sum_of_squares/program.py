@@ -9,15 +9,13 @@ Here x is the learner. The rows and the blocks of all the pieces are numbered in
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
+from minimax.base.arrays import Array
 from minimax.numerics.sum_of_squares.layout import Layout
-
-Array = NDArray[Any]
 
 
 class Iterate(NamedTuple):

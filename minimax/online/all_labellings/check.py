@@ -11,6 +11,7 @@ from fractions import Fraction
 
 from minimax.base.budget import Budget
 from minimax.checking.basics import Bounds, require
+from minimax.core.method import Checker
 from minimax.core.question import Question
 from minimax.online.all_labellings.proof import FreshPoints
 from minimax.online.questions import SeqQuestion
@@ -27,3 +28,6 @@ def check(question: Question, proof: FreshPoints, budget: Budget) -> Bounds:
     new_points = min(question.n, points)
     guesses = new_points if question.realizable else question.n
     return new_points * cost / question.n, guesses * cost / question.n
+
+
+CHECKER = Checker(check, (SeqQuestion,))

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
+from minimax.base.budget import Limits
 from minimax.base.errors import InputError
 from minimax.base.numbers import Distribution, point_mass
 from minimax.core.histories import Histories
+from minimax.core.method import Player
 from minimax.core.proof import History, Strategies, spread
 from minimax.core.question import Question
 from minimax.online.all_labellings.proof import FreshPoints
@@ -17,7 +19,7 @@ from minimax.online.full_information.gaps import follow, in_user_units, outcomes
 _FAIR = (Fraction(1, 2), Fraction(1, 2))
 
 
-def strategies(question: Question, proof: FreshPoints) -> Strategies:
+def strategies(question: Question, proof: FreshPoints, limits: Limits) -> Strategies:
     players = _Players(question)
     return Strategies(
         learner=players.learner,
@@ -86,3 +88,6 @@ class _Players:
     def _new_point(self, seen: Sequence[int]) -> int | None:
         unseen = set(range(self.points)) - {z // 2 for z in seen}
         return min(unseen, default=None)
+
+
+PLAYER = Player(strategies)

@@ -12,3 +12,6 @@ class FreshPoints(Proof):
     """The adversary shows new points, and the learner guesses. There is nothing to store."""
 
     method = "fresh points"
+
+
+PROOFS: tuple[type[Proof], ...] = (FreshPoints,)

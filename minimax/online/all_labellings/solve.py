@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from minimax.base.budget import Budget
+from minimax.core.method import Solver
 from minimax.core.proof import Proved
 from minimax.core.question import Question
 from minimax.online.all_labellings.proof import FreshPoints
@@ -23,3 +24,6 @@ def regret_to_come(question: Question, rounds_left: int, unseen_points: int) -> 
     if question.randomized:
         return Fraction(guesses, 2)
     return Fraction(guesses)
+
+
+SOLVER = Solver(solve)

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.numbers import Rows
 from minimax.core.table import Table
-from minimax.numerics.integers import Array
 from minimax.numerics.matrix_games.bases import UNKNOWN
 from minimax.numerics.matrix_games.games import Games
 from minimax.numerics.matrix_games.revised import Revised

@@ -35,6 +35,7 @@ from minimax.checking.basics import Bounds, require
 from minimax.checking.game import Game, game_of
 from minimax.checking.reduction import reduce
 from minimax.core.convex import ConvexProblem
+from minimax.core.method import Checker
 from minimax.core.question import Question
 from minimax.online.full_information.proof import OUT, Recursion, Round
 from minimax.online.questions import SeqQuestion
@@ -150,7 +151,7 @@ def _forced_in_expectation(game: Game, loss: Array, batch: _Batch) -> Array:
     require(paired, "Adversary", "each weight needs an outcome")
     assert listed is not None
     outcomes = listed.array[batch.states]  # [state, slot]
-    known = ((outcomes >= 0) & (outcomes < game.width)).all()
+    known = ((outcomes >= 0) & (outcomes < game.outcome_count)).all()
     require(known, "Adversary", "an outcome is unknown")
     weights, totals = _weights(game, batch, [list(range(outcomes.shape[1]))], "Adversary")
     drawn = np.arange(len(outcomes))[:, None], outcomes.astype(np.intp)
@@ -252,7 +253,7 @@ class _Player:
     def _slices(self, this: Round, scale: int) -> Iterator[slice]:
         """The round's states, in batches that are quick to check."""
         game = self.game
-        columns = max(game.width, this.weights.shape[1])
+        columns = max(game.outcome_count, this.weights.shape[1])
         bits = (scale * game.largest * (1 + this.totals.largest())).bit_length()
         words = columns * max(len(game.loss), len(game.reference)) * (1 + bits // 256) ** 2
         step = max(1, _BATCH_WORDS // words)
@@ -319,3 +320,6 @@ def _find(wanted: Array, keys: Array) -> Array:
     present = (keys[places] == wanted).all()
     require(present, "Strategies", "a state can be reached, but is missing")
     return places
+
+
+CHECKER = Checker(check, (SeqQuestion,))

@@ -12,7 +12,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from minimax.numerics.integers import Array
+from minimax.base.arrays import Array
 from minimax.numerics.matrix_games.games import Games
 from minimax.numerics.matrix_games.revised import Revised
 from minimax.numerics.matrix_games.values import shifted

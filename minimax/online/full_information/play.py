@@ -10,8 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from minimax.base.budget import Limits
 from minimax.base.numbers import Distribution, Indices, point_mass
 from minimax.core.histories import Histories
+from minimax.core.method import Player
 from minimax.core.proof import History, Play, Strategies, entry, spread
 from minimax.core.question import Question
 from minimax.core.reduction import Symmetry
@@ -28,7 +30,7 @@ from minimax.online.full_information.proof import Recursion, Round
 _REMEMBERED = 2**16  # states whose representatives are cached: some tens of megabytes
 
 
-def strategies(question: Question, proof: Recursion) -> Strategies:
+def strategies(question: Question, proof: Recursion, limits: Limits) -> Strategies:
     players = _Players(proof, question)
     return Strategies(
         learner=players.learner,
@@ -73,7 +75,7 @@ class _Players:
         outcomes = [z for _, z in self.histories.adversary(history)]
         gaps = self._follow(outcomes, for_learner=False).gaps
         play = self._play(len(outcomes), gaps, for_learner=False)
-        return spread(play, self.reduction.outcomes, self.full.width)
+        return spread(play, self.reduction.outcomes, self.full.outcome_count)
 
     def reply(self, history: History, decision: object) -> Distribution:
         """The outcome that is worst for a decision that the adversary can see."""
@@ -87,7 +89,7 @@ class _Players:
             if step is not None:
                 loss = self.full.loss[actions[self.full.outcome_context[z]]][z]
                 regrets[z] = loss - step.lead + self._value(played, step.gaps, for_learner=False)
-        return point_mass(max(regrets, key=regrets.__getitem__), self.full.width)
+        return point_mass(max(regrets, key=regrets.__getitem__), self.full.outcome_count)
 
     def value(self, history: History) -> tuple[Fraction, Fraction]:
         """Bounds on the learner's loss from now on, less the growth of the leader's.
@@ -137,7 +139,7 @@ class _Players:
         this_round, row = self._find(t, gaps, for_learner)
         weights = this_round.weights.array[row].tolist()
         if not for_learner and this_round.outcomes is not None:
-            by_slot, weights = weights, [0] * self.table.width
+            by_slot, weights = weights, [0] * self.table.outcome_count
             for outcome, weight in zip(this_round.outcomes.array[row].tolist(), by_slot):
                 weights[outcome] += weight
         for symmetry in reversed(self._representative(gaps).path):
@@ -173,3 +175,6 @@ class _Players:
                     result[f], result[g] = result[g], result[f]
                     swaps.append(self._swaps[f, g])
         return _Image(tuple(result), (*path, *swaps))
+
+
+PLAYER = Player(strategies)

@@ -47,3 +47,6 @@ class Recursion(Proof):
     cap: int | None
     learner: tuple[Round, ...]  # by round
     adversary: tuple[Round, ...]
+
+
+PROOFS: tuple[type[Proof], ...] = (Recursion,)

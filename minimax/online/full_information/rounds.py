@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from minimax.base.arrays import Array
 from minimax.numerics.induction import backward
-from minimax.numerics.integers import INT64_SAFE, Array, Short, integers, long
+from minimax.numerics.integers import INT64_SAFE, Short, integers, long
 from minimax.numerics.matrix_games.games import ALL, VALUE
 from minimax.numerics.matrix_games.values import Exact, Payoffs
 from minimax.online.full_information.batches import ROUNDED_ADVICE, Batch, Context, Pass

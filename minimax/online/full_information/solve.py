@@ -16,6 +16,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from minimax.base.budget import Budget
+from minimax.core.method import Solver
 from minimax.core.proof import Proved
 from minimax.core.question import Question
 from minimax.numerics import histograms
@@ -171,7 +172,7 @@ def _first_cap(game: Reduced, n: int, width: Fraction) -> int | None:
     free = len(table.reference) - 1
     with_cap = (free + 1) * math.ceil(needed + free / 2) ** free
     sortings = math.prod(math.factorial(len(block)) for block in game.blocks)
-    if with_cap > histograms.count(table.width, n // 2) * sortings:
+    if with_cap > histograms.count(table.outcome_count, n // 2) * sortings:
         return None
     return max(table.pace, round(needed / 2))
 
@@ -184,3 +185,6 @@ def _next_cap(game: Reduced, n: int, cap: int, reached: Fraction, width: Fractio
     if 2 * cap >= n * game.table.pace:  # a gap that large is hopeless anyway
         return None
     return cap
+
+
+SOLVER = Solver(solve, solve_horizons)

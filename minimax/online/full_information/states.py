@@ -14,9 +14,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.numbers import Indices
-from minimax.numerics.integers import Array, lengthened, narrowest
+from minimax.numerics.integers import lengthened, narrowest
 from minimax.numerics.numbering import Numbering
 from minimax.online.full_information.proof import OUT
 from minimax.online.full_information.symmetries import MOST_MOVES, Reduced
@@ -87,8 +88,8 @@ class States:
         self._expanded = np.zeros(0, dtype=bool)
         self.gaps: Array = np.zeros((comparators, 0), dtype)
         self.widest: Array = np.zeros(0, dtype)
-        self.successors = np.zeros((table.width, 0), dtype=np.int32)
-        self.leads: Array = np.zeros((table.width, 0), dtype=narrowest(table.pace))
+        self.successors = np.zeros((table.outcome_count, 0), dtype=np.int32)
+        self.leads: Array = np.zeros((table.outcome_count, 0), dtype=narrowest(table.pace))
         self.numbers(np.array([[OUT, 0]] * comparators, dtype))
 
     def __len__(self) -> int:
@@ -310,7 +311,7 @@ class Layers:
         if table.fits or rounds >= peak:
             return
         self._growth.append((len(states), self._entries))
-        cells = len(states) * (8 + table.width)
+        cells = len(states) * (8 + table.outcome_count)
         steady = cells > _STEADY_CELLS or self._entries > _STEADY_ENTRIES
         if steady and len(self._growth) >= 3:
             half_way = self._growth[(len(self._growth) - 1) // 2]

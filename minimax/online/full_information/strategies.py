@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Integers
+from minimax.base.arrays import Array, Integers
 from minimax.base.budget import Budget
 from minimax.core.question import Question
-from minimax.numerics.integers import Array, lengthened, narrowest
+from minimax.numerics.integers import lengthened, narrowest
 from minimax.numerics.matrix_games.games import VALUE
 from minimax.numerics.matrix_games.plays import Plays
 from minimax.numerics.rounding import shares
@@ -255,7 +255,7 @@ def _played(
     count, slots = len(order), max(len(part.p) for part in parts)
     learner = np.zeros((count, len(layers.table.loss)), np.result_type(*{x.q.dtype for x in parts}))
     adversary = np.zeros((count, slots), np.result_type(*{part.p.dtype for part in parts}))
-    outcomes: Array = np.zeros((count, slots), narrowest(layers.table.width))
+    outcomes: Array = np.zeros((count, slots), narrowest(layers.table.outcome_count))
     chosen = chosen[order]
     for number, (context, part) in enumerate(layers.budget.watch(zip(contexts, parts))):
         learner[:, context.actions] = part.q.T[order]

@@ -1,7 +1,8 @@
 """A game that ends after each round with chance h, for any notion of regret that is a machine.
 
 Round t + 1 is played with chance ``g^t``, where ``g = 1 - h``. The future looks the same in every
-round, so in the notation of `minimax.online.other_regrets` the value is V(start), for the fixed point of
+round, so in the notation of `minimax.online.other_regrets` the value is V(start), for the fixed
+point of
 
     (T V)(s) = min_q max_z  sum_d q[d] (increase(s, d, z) + g V(next(s, d, z))).
 

@@ -13,12 +13,11 @@ from minimax.base.budget import Budget
 from minimax.checking.basics import Bounds, dot, require
 from minimax.checking.machines import adversary_weights, increases_along, learner_weights
 from minimax.checking.regrets import External, Gaps, Rules, rules_of
+from minimax.core.method import Checker
 from minimax.core.question import Question
 from minimax.core.regrets.notion import FORBIDDEN, UNLISTED
 from minimax.online.geometric.proof import FixedPoint, Side
 from minimax.online.questions import GeometricQuestion
-
-ADDED_OPTIONS = {"regret"}
 
 
 def check(question: Question, proof: FixedPoint, budget: Budget) -> Bounds:
@@ -136,3 +135,6 @@ def _lower(game: _Game, budget: Budget) -> Fraction:
         best = min(dot(p, row) for row in game.payoffs(state))  # 0 if the game is over
         residual = max(residual, game.values[state] - Fraction(best, sum(p) or 1))
     return Fraction(game.values[0] - residual / game.stop) / game.scale
+
+
+CHECKER = Checker(check, (GeometricQuestion,), options=frozenset({"regret"}))

@@ -20,10 +20,11 @@ from flint import fmpq
 from scipy import sparse
 from scipy.sparse import linalg
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.core.regrets.notion import UNLISTED
-from minimax.numerics.integers import Array, ratio
-from minimax.numerics.machines.machine import Machine
+from minimax.numerics.integers import ratio
+from minimax.numerics.machines.machine import RegretMachine
 from minimax.numerics.machines.stages import MARKERS, FloatStages, Stage, exact_stage
 from minimax.numerics.matrix_games.tableau import U
 from minimax.numerics.rounding import simplest
@@ -57,7 +58,9 @@ class Estimate:
 class Newton:
     """`tail` is what an unlisted state is worth, in the machine's units."""
 
-    def __init__(self, machine: Machine, stop: Fraction, tail: Fraction, budget: Budget) -> None:
+    def __init__(
+        self, machine: RegretMachine, stop: Fraction, tail: Fraction, budget: Budget
+    ) -> None:
         budget.require(machine.successor.size, "moves", _MOVE_BYTES)
         self._machine, self._stop, self._tail, self._budget = machine, stop, tail, budget
         self._states = np.arange(len(machine.successor))

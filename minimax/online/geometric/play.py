@@ -11,14 +11,15 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from minimax.base.budget import Budget
+from minimax.base.arrays import Array
+from minimax.base.budget import Budget, Limits
 from minimax.base.errors import InputError
 from minimax.base.limits import TABLE_CELLS
 from minimax.base.numbers import Distribution
 from minimax.core.columns import column_names
+from minimax.core.method import Player
 from minimax.core.proof import History, Moment, State, Strategies
 from minimax.core.regrets.notion import UNLISTED
-from minimax.numerics.integers import Array
 from minimax.numerics.machines.machine import plain_table
 from minimax.online.geometric.proof import FixedPoint, Side
 from minimax.online.other_regrets.following import Follower, Move, Path, chances, extended
@@ -27,7 +28,7 @@ from minimax.online.questions import GeometricQuestion
 _Gaps = tuple[Fraction | None, ...]  # None for a comparator that was dropped
 
 
-def strategies(question: GeometricQuestion, proof: FixedPoint) -> Strategies:
+def strategies(question: GeometricQuestion, proof: FixedPoint, limits: Limits) -> Strategies:
     kind = _SortingPlayer if proof.sorted else _Player
     first = kind(question, proof, is_learner=True)
     second = kind(question, proof, is_learner=False)
@@ -137,3 +138,6 @@ class _SortingPlayer(_Player):
 def _ranking(gaps: _Gaps) -> list[int]:
     """The comparators, from the leader to the last."""
     return sorted(range(len(gaps)), key=lambda f: (gaps[f] is None, gaps[f] or 0))
+
+
+PLAYER = Player(strategies)

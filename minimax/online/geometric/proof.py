@@ -30,3 +30,6 @@ class FixedPoint(Proof):
     sorted: bool  # whether a state's gaps are in rising order, and its plays are for that order
     learner: Side
     adversary: Side
+
+
+PROOFS: tuple[type[Proof], ...] = (FixedPoint,)

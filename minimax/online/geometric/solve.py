@@ -8,14 +8,14 @@ from fractions import Fraction
 
 import numpy as np
 
-from minimax.base.arrays import Integers
+from minimax.base.arrays import Array, Integers
 from minimax.base.budget import Budget
 from minimax.base.limits import power
+from minimax.core.method import Solver
 from minimax.core.proof import Proved
 from minimax.core.regrets.notion import UNLISTED
-from minimax.numerics.integers import Array
 from minimax.numerics.machines.automata import AUTOMATA, Cut
-from minimax.numerics.machines.machine import Machine, explore, from_transitions, plain_table
+from minimax.numerics.machines.machine import RegretMachine, explore, from_transitions, plain_table
 from minimax.online.geometric.newton import Estimate, Newton
 from minimax.online.geometric.proof import FixedPoint, Side
 from minimax.online.geometric.symmetry import Sorted, is_symmetric
@@ -45,7 +45,7 @@ def solve(question: GeometricQuestion, tol: Fraction, budget: Budget) -> Iterato
 
 
 def _finite(
-    machine: Machine, question: GeometricQuestion, tol: Fraction, budget: Budget
+    machine: RegretMachine, question: GeometricQuestion, tol: Fraction, budget: Budget
 ) -> Iterator[Proved]:
     newton, width = Newton(machine, question.stop, Fraction(0), budget), tol / machine.unit
     found = newton.in_floats(width)
@@ -56,12 +56,12 @@ def _finite(
 
 
 def _proved(
-    learner: tuple[Machine, Estimate],
-    adversary: tuple[Machine, Estimate],
+    learner: tuple[RegretMachine, Estimate],
+    adversary: tuple[RegretMachine, Estimate],
     gap: Fraction | None = None,
     is_sorted: bool = False,
 ) -> Proved:
-    def side(machine: Machine, found: Estimate, plays: Array) -> Side:
+    def side(machine: RegretMachine, found: Estimate, plays: Array) -> Side:
         successor, values = Integers(machine.least_successor), Integers(found.values)
         return Side(successor, values, found.unit * machine.unit, Integers(plays))
 
@@ -118,7 +118,7 @@ class _CutGames:
         adversary = self._solved(Cut(gap, drops=True), -self._tail, width)
         return _proved(learner, adversary, gap * self._unit, self._kind is Sorted)
 
-    def _solved(self, cut: Cut, tail: Fraction, width: Fraction) -> tuple[Machine, Estimate]:
+    def _solved(self, cut: Cut, tail: Fraction, width: Fraction) -> tuple[RegretMachine, Estimate]:
         budget = self._budget.quiet()
         automaton = self._kind(self._problem, self._notion, None, cut, budget)
         machine = explore(automaton, self._depth(), budget)
@@ -171,3 +171,6 @@ def _log(value: Fraction) -> float:
     if abs(value - 1) < Fraction(1, 2):
         return math.log1p(value - 1)
     return math.log(value.numerator) - math.log(value.denominator)
+
+
+SOLVER = Solver(solve)

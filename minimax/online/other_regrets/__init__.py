@@ -13,7 +13,8 @@ lecture A, with the state in place of the history, and the total regret is W_0(s
 A deterministic learner has a single d in place of q, and its adversary answers that d.
 
 If the next state never depends on d, the adversary's optimal strategy looks at past outcomes only,
-so an oblivious adversary does as well. Otherwise `minimax.online.other_regrets_oblivious` has that game.
+so an oblivious adversary does as well. Otherwise `minimax.online.other_regrets_oblivious` has that
+game.
 
 Pseudo-regret, ``max_f E[loss - loss of f]``, is at most the usual regret for every pair of
 strategies. An oblivious adversary can draw the whole sequence first, and with it the best f. So

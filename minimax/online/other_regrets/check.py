@@ -16,12 +16,11 @@ from minimax.base.budget import Budget
 from minimax.checking.basics import Bounds, require
 from minimax.checking.machines import adversary_weights, increases_along, learner_weights
 from minimax.checking.regrets import rules_of
+from minimax.core.method import Checker
 from minimax.core.question import Question
 from minimax.core.regrets.notion import FORBIDDEN, UNLISTED
 from minimax.online.other_regrets.proof import StatePlays
 from minimax.online.questions import SeqQuestion
-
-ADDED_OPTIONS = {"regret"}
 
 _MOST_BITS = 2**20  # more than the solver uses for any tol that can be written
 # Payoffs between two checks of the budget. Exact ones may be long, so they go one state at a time.
@@ -134,3 +133,6 @@ class _Inductions:
 
     def _fraction(self, value: fmpq | int) -> Fraction:
         return Fraction(int(value.numerator), int(value.denominator) * self._scale)
+
+
+CHECKER = Checker(check, (SeqQuestion,), options=frozenset({"regret"}))

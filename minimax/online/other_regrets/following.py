@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
+from minimax.base.arrays import Array
 from minimax.base.errors import InputError, show
 from minimax.base.numbers import Distribution
 from minimax.core.columns import column_names
@@ -16,7 +17,6 @@ from minimax.core.proof import History
 from minimax.core.regrets.notion import FORBIDDEN
 from minimax.core.supervised import SupervisedProblem
 from minimax.core.table import is_split
-from minimax.numerics.integers import Array
 from minimax.online.questions import SeqQuestion
 
 Move = tuple[int, int]  # the positions of a decision and of an outcome

@@ -9,10 +9,11 @@ from fractions import Fraction
 import numpy as np
 from flint import fmpq
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.errors import LimitError
-from minimax.numerics.integers import INT64_SAFE, Array
-from minimax.numerics.machines.machine import Machine
+from minimax.numerics.integers import INT64_SAFE
+from minimax.numerics.machines.machine import RegretMachine
 from minimax.numerics.machines.stages import (
     MARKERS,
     FloatStages,
@@ -67,7 +68,7 @@ def require_rows(rows: int, rounds: int, successor: Array, budget: Budget) -> No
     budget.require(rows, "states over all rounds", each)
 
 
-def in_floats(machine: Machine, layers: list[Array], budget: Budget) -> Induction:
+def in_floats(machine: RegretMachine, layers: list[Array], budget: Budget) -> Induction:
     """If each later value is within e of what the plays secure, so is each mean of payoffs.
 
     So the errors of the rounds add up, and they are added exactly.
@@ -88,7 +89,7 @@ def in_floats(machine: Machine, layers: list[Array], budget: Budget) -> Inductio
 
 
 def in_rationals(
-    machine: Machine, layers: list[Array], bits: int | None, budget: Budget
+    machine: RegretMachine, layers: list[Array], bits: int | None, budget: Budget
 ) -> Induction:
     """Exactly or, with `bits`, rounding each value down to so many binary places of a unit.
 
@@ -116,7 +117,7 @@ def in_rationals(
     return Induction(lower, upper, stages[::-1], bits)
 
 
-def bits_for(width: Fraction, machine: Machine) -> int | None:
+def bits_for(width: Fraction, machine: RegretMachine) -> int | None:
     """The binary places with which `in_rationals` reaches this width per round.
 
     They are more than `FLOAT_BITS`, so that a proof tells how it was found.
@@ -126,7 +127,7 @@ def bits_for(width: Fraction, machine: Machine) -> int | None:
     return max(math.ceil(3 * machine.unit / width).bit_length(), FLOAT_BITS + 1)
 
 
-def without_coin(machine: Machine, layers: list[Array], budget: Budget) -> Induction:
+def without_coin(machine: RegretMachine, layers: list[Array], budget: Budget) -> Induction:
     """``min_d max_z``, in integers. The adversary has a play for each decision."""
     kind = np.int64 if machine.largest * (len(layers) + 1) < INT64_SAFE else object
     values = np.zeros(len(machine.successor) + MARKERS, dtype=kind)
@@ -141,7 +142,7 @@ def without_coin(machine: Machine, layers: list[Array], budget: Budget) -> Induc
     return Induction(value, value, stages[::-1], None)
 
 
-def _pure_stage(machine: Machine, states: Array, later: Array) -> Stage:
+def _pure_stage(machine: RegretMachine, states: Array, later: Array) -> Stage:
     decisions, outcomes = machine.loss.shape
     allowed = machine.allowed(states)[:, None]
     payoffs = machine.increases(states).astype(later.dtype) + later[machine.successor[states]]

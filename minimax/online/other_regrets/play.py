@@ -12,14 +12,13 @@ import numpy as np
 
 from minimax.base.budget import Budget, Limits
 from minimax.base.numbers import Distribution
+from minimax.core.method import Player
 from minimax.core.proof import History, Moment, Strategies
-from minimax.numerics.machines.machine import Machine, machine_of
+from minimax.numerics.machines.machine import RegretMachine, machine_of
 from minimax.online.other_regrets import induction
 from minimax.online.other_regrets.following import Follower, Move, Path, chances, extended
 from minimax.online.other_regrets.proof import StatePlays
 from minimax.online.questions import SeqQuestion
-
-TAKES_LIMITS = True  # `value` solves the rest of the game again
 
 
 def strategies(question: SeqQuestion, proof: StatePlays, limits: Limits) -> Strategies:
@@ -52,7 +51,7 @@ class _Player:
         return chances(self._proof.adversary.array[row, self._follower.decision(decision)])
 
     @cached_property
-    def _machine(self) -> Machine:
+    def _machine(self) -> RegretMachine:
         question = self._question
         assert question.regret is not None
         return machine_of(question.problem, question.regret, question.n, Budget(self._limits))
@@ -102,3 +101,6 @@ class _Player:
                     if after not in following:
                         following[after] = extended(paths[state], move)
             paths = following
+
+
+PLAYER = Player(strategies)

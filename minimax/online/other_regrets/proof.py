@@ -20,3 +20,6 @@ class StatePlays(Proof):
     # [row, reply, outcome]: one reply, or one to each decision of a deterministic learner
     adversary: Integers
     bits: int | None  # the check rounds outwards to so many binary places, or else is exact
+
+
+PROOFS: tuple[type[Proof], ...] = (StatePlays,)

@@ -9,8 +9,9 @@ import numpy as np
 
 from minimax.base.arrays import Integers
 from minimax.base.budget import Budget
+from minimax.core.method import Solver
 from minimax.core.proof import Proved
-from minimax.numerics.machines.machine import Machine, machine_of
+from minimax.numerics.machines.machine import RegretMachine, machine_of
 from minimax.online.other_regrets import induction
 from minimax.online.other_regrets.induction import Induction, layers_of
 from minimax.online.other_regrets.proof import StatePlays
@@ -41,7 +42,7 @@ def solve(question: SeqQuestion, tol: Fraction, budget: Budget) -> Iterator[Prov
         yield _proved(induction.in_rationals(machine, layers, bits, budget), machine, question.n)
 
 
-def _machine(question: SeqQuestion, budget: Budget) -> Machine:
+def _machine(question: SeqQuestion, budget: Budget) -> RegretMachine:
     problem, notion, n = question.problem, question.regret, question.n
     assert notion is not None
     for rounds in _TRIAL_ROUNDS:
@@ -54,10 +55,13 @@ def _machine(question: SeqQuestion, budget: Budget) -> Machine:
     return machine_of(problem, notion, n, budget)
 
 
-def _proved(found: Induction, machine: Machine, n: int) -> Proved:
+def _proved(found: Induction, machine: RegretMachine, n: int) -> Proved:
     learner = np.concatenate([stage.learner for stage in found.stages])
     adversary = np.concatenate([stage.adversary for stage in found.stages])
     adversary = adversary.reshape(len(learner), -1, adversary.shape[-1])
     successor = Integers(machine.least_successor)
     proof = StatePlays(successor, Integers(learner), Integers(adversary), found.bits)
     return Proved(found.lower / n, found.upper / n, proof)
+
+
+SOLVER = Solver(solve)

@@ -1,7 +1,8 @@
 """A regret that depends on the learner's decisions, against an adversary who sees none of them.
 
-This is not the game of `minimax.online.other_regrets`. There the adversary knows the state of the notion's
-machine. Here it fixes the outcomes in advance, so it knows only a distribution of that state.
+This is not the game of `minimax.online.other_regrets`. There the adversary knows the state of the
+notion's machine. Here it fixes the outcomes in advance, so it knows only a distribution of that
+state.
 
 A *node* is a sequence h of outcomes. The learner knows h and the state s, and needs no more. Let
 ``x[h, s, d]`` be the chance that it is in s and plays d, if the outcomes begin with h. These

@@ -17,12 +17,11 @@ from minimax.base.budget import Budget
 from minimax.checking.basics import Bounds, require
 from minimax.checking.machines import adversary_weights, increases_along, learner_weights
 from minimax.checking.regrets import rules_of
+from minimax.core.method import Checker
 from minimax.core.question import Question
 from minimax.core.regrets.notion import FORBIDDEN, UNLISTED
 from minimax.online.other_regrets_oblivious.proof import SequencePlays
 from minimax.online.questions import SeqQuestion
-
-ADDED_OPTIONS = {"regret"}
 
 
 @dataclass
@@ -126,3 +125,6 @@ def _best_reply(
         for state in budget.watch(nodes[h].states):
             least[h, state] = min(to_come(h, state, d) for d in range(successor.shape[1]))
     return least[0, 0]
+
+
+CHECKER = Checker(check, (SeqQuestion,), options=frozenset({"regret"}))

@@ -7,9 +7,10 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from minimax.base.budget import Budget
+from minimax.base.budget import Budget, Limits
 from minimax.base.errors import InputError, show
 from minimax.base.numbers import Distribution
+from minimax.core.method import Player
 from minimax.core.proof import History, Moment, Strategies
 from minimax.online.other_regrets.following import Follower, Path, chances, extended
 from minimax.online.other_regrets_oblivious.proof import SequencePlays
@@ -17,7 +18,7 @@ from minimax.online.other_regrets_oblivious.tree import tree_of
 from minimax.online.questions import SeqQuestion
 
 
-def strategies(question: SeqQuestion, proof: SequencePlays) -> Strategies:
+def strategies(question: SeqQuestion, proof: SequencePlays, limits: Limits) -> Strategies:
     player = _Player(question, proof)
     return Strategies(player.learner, player.adversary, value=_no_value, moments=player.moments)
 
@@ -75,3 +76,6 @@ class _Player:
             seen = follower.text(outcomes, with_decisions=False)
             adversary.append(Moment("adversary", node.rounds + 1, seen, play))
         yield from adversary
+
+
+PLAYER = Player(strategies)

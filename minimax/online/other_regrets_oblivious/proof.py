@@ -16,3 +16,6 @@ class SequencePlays(Proof):
     successor: Integers  # [state, decision, outcome], as in `StatePlays`
     learner: Integers  # [row, decision]: by node, and then by the states that the node can have
     adversary: Integers  # [node, outcome]
+
+
+PROOFS: tuple[type[Proof], ...] = (SequencePlays,)

@@ -12,9 +12,10 @@ from fractions import Fraction
 from minimax.base.arrays import Integers
 from minimax.base.budget import Budget
 from minimax.base.limits import power
+from minimax.core.method import Solver
 from minimax.core.proof import Proved
 from minimax.numerics.linear import exact_lp
-from minimax.numerics.machines.machine import Machine, machine_of
+from minimax.numerics.machines.machine import RegretMachine, machine_of
 from minimax.online.other_regrets_oblivious.proof import SequencePlays
 from minimax.online.other_regrets_oblivious.tree import ADVICE, MOVE_BYTES, Node, tree_of
 from minimax.online.questions import SeqQuestion
@@ -57,7 +58,7 @@ def _weights(flows: Sequence[Fraction]) -> list[int]:
 class _Program:
     """Increases are divided by the largest, since HiGHS proposes good bases for moderate ones."""
 
-    def __init__(self, machine: Machine, nodes: list[Node], budget: Budget) -> None:
+    def __init__(self, machine: RegretMachine, nodes: list[Node], budget: Budget) -> None:
         self._machine, self._nodes = machine, nodes
         self._decisions = range(len(machine.loss))
         self.first_v = sum(len(node.rows) for node in nodes) * len(self._decisions)
@@ -91,3 +92,6 @@ class _Program:
                 self.exact.add(flows[state] | leaving, 0, equal=True)
         self.exact.add(regret, 0)
         return len(self.exact.rows) - 1
+
+
+SOLVER = Solver(solve)

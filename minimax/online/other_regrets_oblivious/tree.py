@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.errors import InputError
 from minimax.core.regrets.notion import FORBIDDEN
-from minimax.numerics.integers import Array
 
 ADVICE = "Use a smaller n, or an adaptive adversary"
 MOVE_BYTES = 1000  # the two entries of a move in the linear program, with all their copies

@@ -15,13 +15,12 @@ from minimax.base.budget import Budget
 from minimax.base.numbers import Indices
 from minimax.checking.basics import Bounds, check_distribution, check_play, dot, require
 from minimax.checking.game import Game, game_of
+from minimax.core.method import Checker
 from minimax.core.question import Question
 from minimax.online.partial_feedback import check_learner
 from minimax.online.partial_feedback.check_learner import Exact, events_of
 from minimax.online.partial_feedback.proof import OUT, SequenceForm
 from minimax.online.questions import SeqQuestion
-
-ADDED_OPTIONS = {"regret"}  # the added options whose meaning this check knows
 
 Node = tuple[Indices, Indices]  # a key of the adversary: what it has seen, and the gaps
 Belief = dict[Node, Exact]  # the chance that the adversary is at each node and shows a history
@@ -48,7 +47,7 @@ def check(question: Question, proof: SequenceForm, budget: Budget) -> Bounds:
     for play in budget.watch(proof.learner.plays.values()):
         check_play(game, play)
     for play in budget.watch(proof.adversary.values()):
-        check_distribution(play, game.width, "Adversary")
+        check_distribution(play, game.outcome_count, "Adversary")
 
     adaptive = question.adversary == "adaptive"
     # Against a fixed sequence of outcomes, pseudo-regret is the usual regret.
@@ -143,3 +142,6 @@ def _gaps_after(game: Game, gaps: Indices, outcome: int, rounds_left: int) -> tu
         if loss - lead < hopeless:
             after[f] = loss - lead
     return lead, tuple(after)
+
+
+CHECKER = Checker(check, (SeqQuestion,), options=frozenset({"regret"}))

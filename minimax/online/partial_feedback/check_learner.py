@@ -30,7 +30,7 @@ def events_of(game: Game) -> Rows:
     of its signals, and these pairs are numbered action by action.
     """
     if game.signals is None:
-        return (tuple(range(game.width)),) * len(game.loss)
+        return (tuple(range(game.outcome_count)),) * len(game.loss)
     events, used = [], 0
     for signals in game.signals:
         events.append(tuple(used + signal for signal in signals))
@@ -86,12 +86,12 @@ def against_adaptive(
     def branches(node: Node) -> Iterator[tuple[int, list[tuple[Exact, Node]]]]:
         """Each outcome that may be chosen, with the nodes that follow it and their chances."""
         key, counts = node
-        for outcome in moves(node) if moves else range(game.width):
+        for outcome in moves(node) if moves else range(game.outcome_count):
             more = _one_more(counts, outcome)
             yield outcome, [(p, (longer, more)) for p, longer in walk.following(key, outcome)]
 
     # Forwards: the nodes that can be reached in each round.
-    layers = [{(walk.start, (0,) * game.width)}]
+    layers = [{(walk.start, (0,) * game.outcome_count)}]
     for _ in range(n):
         reached: set[Node] = set()
         for node in budget.watch(layers[-1]):
@@ -123,7 +123,7 @@ def against_oblivious(
     def regrets() -> Iterator[Exact]:
         # A prefix of a sequence: its counts, the learner's expected loss, and each key's chance.
         prefixes: list[tuple[Indices, Exact, dict[Indices, Exact]]]
-        prefixes = [((0,) * game.width, 0, {walk.start: 1})]
+        prefixes = [((0,) * game.outcome_count, 0, {walk.start: 1})]
         while prefixes:
             counts, loss, chances = prefixes.pop()
             played = sum(counts)
@@ -133,7 +133,7 @@ def against_oblivious(
                 for key, chance in budget.watch(chances.items())
             }
             mean_play = [sum(column) for column in zip(*joint.values())]
-            for outcome in budget.watch([only[played]] if only else range(game.width)):
+            for outcome in budget.watch([only[played]] if only else range(game.outcome_count)):
                 more = _one_more(counts, outcome)
                 total = loss + game.cost(mean_play, outcome)
                 if played + 1 == n:

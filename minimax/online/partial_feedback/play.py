@@ -6,10 +6,12 @@ import functools
 from collections.abc import Sequence
 from typing import Any
 
+from minimax.base.budget import Limits
 from minimax.base.errors import InputError, show
 from minimax.base.numbers import Distribution, Indices, histogram, point_mass
 from minimax.core.histories import Histories
 from minimax.core.labels import Label
+from minimax.core.method import Player
 from minimax.core.proof import Strategies
 from minimax.core.question import Question
 from minimax.core.table import dot
@@ -40,7 +42,7 @@ def events_seen(histories: Histories, rounds: Sequence[tuple[Label, int]]) -> li
     return [histories.events.seen(histories.actions(decision)[0], z) for decision, z in rounds]
 
 
-def strategies(question: Question, proof: SequenceForm) -> Strategies:
+def strategies(question: Question, proof: SequenceForm, limits: Limits) -> Strategies:
     histories, table = Histories(question), question.table
 
     def play_at(gaps: Indices, rounds: Sequence[tuple[Label, int]]) -> Distribution:
@@ -51,7 +53,7 @@ def strategies(question: Question, proof: SequenceForm) -> Strategies:
             assert step is not None  # only realizable games forbid an outcome
             _, gaps = step
         past = events_seen(histories, rounds) if question.adversary == "adaptive" else outcomes
-        return proof.adversary.get((tuple(past), gaps), point_mass(0, table.width))
+        return proof.adversary.get((tuple(past), gaps), point_mass(0, table.outcome_count))
 
     def adversary(history: Sequence[Label]) -> Distribution:
         rounds = histories.adversary(history)
@@ -68,3 +70,6 @@ def strategies(question: Question, proof: SequenceForm) -> Strategies:
         return tuple(dot(weights, chances) / sum(weights) for chances in zip(*plays))
 
     return Strategies(functools.partial(play_of, proof.learner, histories), adversary)
+
+
+PLAYER = Player(strategies)

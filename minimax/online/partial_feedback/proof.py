@@ -34,3 +34,6 @@ class SequenceForm(Proof):
     learner: Tabulated
     adversary: Mapping[tuple[Indices, Indices], Distribution]
     comparator: Distribution | None = None
+
+
+PROOFS: tuple[type[Proof], ...] = (SequenceForm,)

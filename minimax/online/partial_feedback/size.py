@@ -27,7 +27,7 @@ def expected_entries(question: Question) -> int:
     """A low estimate of the program's size, to refuse a hopeless job at once."""
     table, n = question.table, question.n
     assert table.signals is not None
-    outcomes, decisions = table.width, len(table.loss)
+    outcomes, decisions = table.outcome_count, len(table.loss)
     events = sum(max(row) + 1 for row in table.signals)
     # The last round has a row for each history and outcome, and a few nodes share a history.
     entries = 4 * power(events, n - 1) * outcomes * decisions

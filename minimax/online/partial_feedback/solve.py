@@ -15,6 +15,7 @@ import numpy as np
 
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution, Indices, point_mass
+from minimax.core.method import Solver
 from minimax.core.proof import Proved
 from minimax.core.question import Question
 from minimax.numerics.linear import exact_lp
@@ -81,7 +82,7 @@ class _Names:
     def __init__(self, tree: AdversaryTree, pseudo: bool) -> None:
         self.pseudo = pseudo
         self.events = tree.events
-        self.base = tree.events if tree.adaptive else tree.table.width  # of a node's past
+        self.base = tree.events if tree.adaptive else tree.table.outcome_count  # of a node's past
         self.nodes = [(now.past, now.state, now.states) for now in tree.rounds]
 
     def proof(
@@ -112,3 +113,6 @@ def _normalised(weights: list[Fraction | int]) -> Distribution:
     if not total:
         return point_mass(0, len(weights))  # it is never reached, so any play will do
     return tuple(Fraction(weight, total) for weight in weights)
+
+
+SOLVER = Solver(solve)

@@ -46,7 +46,7 @@ class Adversary:
     def play(self, rounds: Sequence[tuple[int, int]]) -> Distribution:
         """The chance of each outcome, given these decisions and outcomes but not the memory."""
         t = len(rounds)
-        weights = np.zeros(self.model.table.width, dtype=object)
+        weights = np.zeros(self.model.table.outcome_count, dtype=object)
         for memory, weight in self._memories(tuple(rounds)).items():
             np.add.at(weights, self.model.stages[t].outcome, weight * self.moves(t, memory))
         total = weights.sum()

@@ -11,15 +11,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from minimax.base.arrays import Integers
+from minimax.base.arrays import Floats, Integers
 from minimax.numerics.rounding import shares
-from minimax.online.partial_feedback_long.model import (
-    Exact,
-    Floats,
-    Model,
-    Positions,
-    shortcut_prices,
-)
+from minimax.online.partial_feedback_long.model import Exact, Model, Positions, shortcut_prices
 from minimax.online.partial_feedback_long.programs import Fact, Item, Links, Node
 from minimax.online.partial_feedback_long.proof import Chain, Facts, Memory, Nodes
 

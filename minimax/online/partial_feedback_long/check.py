@@ -16,14 +16,13 @@ from minimax.base.budget import Budget
 from minimax.base.numbers import Indices
 from minimax.checking.basics import Bounds, check_distribution, dot, require
 from minimax.checking.game import Game, game_of
+from minimax.core.method import Checker
 from minimax.core.problem import Problem
 from minimax.core.question import Question
 from minimax.online.full_information import check as full_information
 from minimax.online.partial_feedback.check_learner import events_of
 from minimax.online.partial_feedback_long.proof import Chain, Facts, HiddenState, Memory, Nodes
 from minimax.online.questions import SeqQuestion
-
-ADDED_OPTIONS = {"regret"}  # the added options whose meaning this check knows
 
 Exact = NDArray[np.object_]  # Python integers, which cannot overflow
 
@@ -89,7 +88,9 @@ def _lower(question: Question, game: Game, proof: HiddenState, budget: Budget) -
         lower, _ = full_information.check(easier, proof.full_information, budget)
         return lower
     # If one outcome is repeated, the best comparator loses 0.
-    require(0 <= proof.steady_outcome < game.width, "Adversary", "the outcome does not exist")
+    require(
+        0 <= proof.steady_outcome < game.outcome_count, "Adversary", "the outcome does not exist"
+    )
     return min(row[proof.steady_outcome] for row in game.loss) * game.unit
 
 
@@ -105,7 +106,7 @@ def _rounds(game: Game, n: int, proof: Memory | Chain, budget: Budget) -> list[R
         return _rounds_of_gaps(game, n, budget)
     # The first move names the comparator too.
     reference = np.array(game.reference, dtype=object)
-    comparators, outcomes = range(len(reference)), range(game.width)
+    comparators, outcomes = range(len(reference)), range(game.outcome_count)
     first = [Move(z, reference[[f], z], [f]) for f in comparators for z in budget.watch(outcomes)]
     later = [Move(z, reference[:, z], list(comparators)) for z in budget.watch(outcomes)]
     states: list[Indices] = [(f,) for f in comparators]
@@ -117,7 +118,9 @@ def _rounds_of_gaps(game: Game, n: int, budget: Budget) -> list[Round]:
     states: list[Indices] = [(0,) * len(game.reference)]
     rounds = []
     for played in range(1, n + 1):
-        budget.require(len(states) * game.width * len(game.reference), "gaps", _BYTES_PER_NUMBER)
+        budget.require(
+            len(states) * game.outcome_count * len(game.reference), "gaps", _BYTES_PER_NUMBER
+        )
         most = (n - played) * game.pace
         steps = []  # for each outcome: each state's lead, and its gaps afterwards
         for column in zip(*game.reference):
@@ -256,3 +259,6 @@ def _facts(
     for d, own in enumerate(events):
         costs[:, d] += worth[:, sorted(set(own))].sum(axis=1)
     return Known(flows.sum(axis=2), costs.min(axis=1) // scale)
+
+
+CHECKER = Checker(check, (SeqQuestion,), options=frozenset({"regret"}))

@@ -14,7 +14,8 @@ import math
 import numpy as np
 from scipy.spatial import ConvexHull, HalfspaceIntersection, QhullError
 
-from minimax.online.partial_feedback_long.model import Floats, Model, Stage
+from minimax.base.arrays import Floats
+from minimax.online.partial_feedback_long.model import Model, Stage
 from minimax.online.partial_feedback_long.programs import (
     DIGITS,
     AdversaryProgram,

@@ -52,7 +52,7 @@ class Known:
         losses = (np.array(table.loss, dtype=object) / table.largest).astype(float)
         chances, *_ = solve_games(losses[:, :, None], budget)
         play = rounded(chances[:, 0].tolist(), _STEADY_SCALE)
-        outcome = max(range(table.width), key=lambda z: min(columns[z]))
+        outcome = max(range(table.outcome_count), key=lambda z: min(columns[z]))
         self.upper = max(dot(play, column) for column in budget.watch(columns)) * table.unit
         self.lower = min(columns[outcome]) * table.unit
         self._proof = HiddenState(play, outcome)

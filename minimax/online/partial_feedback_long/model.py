@@ -13,13 +13,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
 from minimax.base.numbers import Indices
 from minimax.core.reduction import Symmetry
 from minimax.core.table import Table, moved
 from minimax.numerics.symmetry import Matcher
 
-Floats = NDArray[np.float64]
 Positions = NDArray[np.int64]
 Exact = NDArray[np.object_]  # Python integers, which cannot overflow
 
@@ -50,7 +50,7 @@ class Group:
     """Symmetries of a table that are closed under products. The first is the identity."""
 
     def __init__(self, table: Table, budget: Budget) -> None:
-        sizes = len(table.loss), len(table.reference), table.width
+        sizes = len(table.loss), len(table.reference), table.outcome_count
         self.members = [Symmetry(*(tuple(range(size)) for size in sizes))]
         generators: list[Symmetry] = []
         for generator in Matcher(table, budget).generators():
@@ -97,7 +97,7 @@ class Model:
 
     def _comparator_stages(self) -> list[Stage]:
         table = self.table
-        count, width = len(table.reference), table.width
+        count, width = len(table.reference), table.outcome_count
         self.budget.require(count * self._loss.size, "costs", _BYTES_PER_COST)
         states: list[Indices] = [(f,) for f in range(count)]
         cost = self._loss - np.array(table.reference, dtype=object)[:, :, None]  # [f, z, d]
@@ -119,7 +119,7 @@ class Model:
     def _gap_stages(self) -> list[Stage]:
         table = self.table
         reference = np.array(table.reference, dtype=object).T  # [z, f]
-        outcome = np.arange(table.width)
+        outcome = np.arange(table.outcome_count)
         states: list[Indices] = [(0,) * len(table.reference)]
         stages, costs = [], 0
         for left in reversed(range(self.n)):

@@ -10,10 +10,11 @@ from functools import cached_property
 
 import numpy as np
 
-from minimax.base.budget import Budget
+from minimax.base.budget import Budget, Limits
 from minimax.base.numbers import Distribution, Indices, point_mass
 from minimax.core.columns import column_names
 from minimax.core.histories import Histories
+from minimax.core.method import Player
 from minimax.core.problem import Problem
 from minimax.core.proof import History, Moment, State, Strategies
 from minimax.core.question import Question
@@ -27,7 +28,7 @@ from minimax.online.partial_feedback_long.proof import HiddenState, Memory
 _BYTES_PER_NUMBER = 300  # a fraction, and its place in a row
 
 
-def strategies(question: Question, proof: HiddenState) -> Strategies:
+def strategies(question: Question, proof: HiddenState, limits: Limits) -> Strategies:
     players = _Players(question, proof)
     return Strategies(players.learner, players.adversary, moments=players.moments)
 
@@ -77,7 +78,7 @@ class _Players:
             return self._of_facts.play(positions)
         if self.proof.full_information is not None:
             return self._oblivious([z for _, z in rounds])
-        return point_mass(self.proof.steady_outcome, self.table.width)
+        return point_mass(self.proof.steady_outcome, self.table.outcome_count)
 
     @cached_property
     def _of_facts(self) -> Adversary:
@@ -89,7 +90,7 @@ class _Players:
     def _of_full_information(self) -> Strategies:
         assert self.proof.full_information is not None
         easier = with_full_information(self.question)
-        return full_information.strategies(easier, self.proof.full_information)
+        return full_information.strategies(easier, self.proof.full_information, Limits())
 
     def _oblivious(self, outcomes: Sequence[int]) -> Distribution:
         assert self._of_full_information.adversary is not None
@@ -135,7 +136,10 @@ class _Players:
         for t, (stage, facts) in enumerate(zip(stages, chain.rounds), 1):
             flows, states = facts.flows.exact(), stage.states
             if not chain.gaps and t == 1:  # the first move names the comparator too
-                flows, states = flows.reshape(len(flows), -1, self.table.width), stage.following
+                flows, states = (
+                    flows.reshape(len(flows), -1, self.table.outcome_count),
+                    stage.following,
+                )
                 prior = _normalised(flows[0].sum(axis=1).tolist())
                 yield Moment("comparator", None, None, dict(zip(self._comparators, prior)))
             for fact, s in itertools.product(range(len(flows)), range(len(states))):
@@ -169,3 +173,6 @@ class _Players:
 
 def _normalised(weights: list[int]) -> Distribution:
     return tuple(Fraction(weight, sum(weights)) for weight in weights)
+
+
+PLAYER = Player(strategies)

@@ -12,14 +12,9 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from scipy import sparse
 
+from minimax.base.arrays import Floats
 from minimax.numerics.linear.highs import INF, FloatProgram, Option
-from minimax.online.partial_feedback_long.model import (
-    Floats,
-    Model,
-    Positions,
-    Stage,
-    shortcut_prices,
-)
+from minimax.online.partial_feedback_long.model import Model, Positions, Stage, shortcut_prices
 
 DIGITS = 9  # beliefs that agree in so many digits are one
 _NOISE = 1e-11  # a weight below this is the solver's rounding

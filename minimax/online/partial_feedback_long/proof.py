@@ -63,3 +63,6 @@ class HiddenState(Proof):
     learner: Memory | None = None
     facts: Chain | None = None
     full_information: Recursion | None = None
+
+
+PROOFS: tuple[type[Proof], ...] = (HiddenState,)

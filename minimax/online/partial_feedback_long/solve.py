@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from minimax.base.budget import Budget
+from minimax.core.method import Solver
 from minimax.core.proof import Proved
 from minimax.core.question import Question
 from minimax.online.partial_feedback import size
@@ -23,3 +24,6 @@ def solve(question: Question, tol: Fraction, budget: Budget) -> Iterator[Proved]
     from minimax.online.partial_feedback_long import narrowing
 
     yield from narrowing.intervals(question, table, tol, budget)
+
+
+SOLVER = Solver(solve)

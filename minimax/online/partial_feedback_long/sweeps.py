@@ -14,7 +14,8 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from minimax.online.partial_feedback_long.model import Floats, Model, Stage
+from minimax.base.arrays import Floats
+from minimax.online.partial_feedback_long.model import Model, Stage
 from minimax.online.partial_feedback_long.programs import (
     AdversaryProgram,
     Fact,

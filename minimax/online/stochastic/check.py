@@ -17,11 +17,10 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.errors import LimitError
 from minimax.base.numbers import Distribution, Histogram, Indices, orderings
@@ -29,6 +28,7 @@ from minimax.checking.basics import Bounds, check_play, dot, require
 from minimax.checking.cells import histograms, maximum, plus
 from minimax.checking.game import game_of
 from minimax.core.convex import ConvexProblem
+from minimax.core.method import Checker
 from minimax.core.question import Question
 from minimax.online.questions import SeqQuestion
 from minimax.online.stochastic.check_bayes import bayes_regret
@@ -38,7 +38,6 @@ from minimax.online.stochastic.proof import Simplex, Stochastic
 
 __all__ = ["FormGame", "check", "form_game", "regret_under", "worst_regret"]
 
-Array = NDArray[Any]  # of Python integers
 # X[s][a]. Form 0 has chance 1, so X is summed over its counts, and s[0] is always 0.
 Flows = Mapping[Histogram, Sequence[Fraction | int]]
 WholeFlows = Mapping[Histogram, Sequence[int]]
@@ -210,3 +209,6 @@ def _monomials(k: int, degree: int, budget: Budget) -> tuple[Array, Array]:
         power.append(orderings(h))
         times.append([higher[plus(h, i)] for i in range(k)])
     return np.array(power, dtype=object), np.array(times).T.copy()
+
+
+CHECKER = Checker(check, (SeqQuestion,))

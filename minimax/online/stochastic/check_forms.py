@@ -43,7 +43,7 @@ class FormGame:
 
 def form_game(game: Game, budget: Budget) -> FormGame:
     """Find the forms, and add a constant to each outcome's losses, which changes no regret."""
-    outcomes = tuple(range(game.width))
+    outcomes = tuple(range(game.outcome_count))
     # Under full information the signal is the outcome itself.
     signals = game.signals or (outcomes,) * len(game.loss)
     numbers = {outcomes: 0}
@@ -64,7 +64,7 @@ def form_game(game: Game, budget: Budget) -> FormGame:
         reference.append(tuple(row[z] + shift[z] for z in outcomes))
     loss = []
     for row, context in budget.watch(zip(game.loss, game.action_context)):
-        shifted = [0] * game.width  # outside its own context an action costs nothing
+        shifted = [0] * game.outcome_count  # outside its own context an action costs nothing
         for z in game.contexts[context][1]:
             shifted[z] = row[z] + shift[z]
         loss.append(tuple(shifted))

@@ -12,11 +12,10 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.errors import LimitError
 from minimax.base.numbers import Indices
@@ -27,7 +26,6 @@ from minimax.numerics.induction import backward
 from minimax.numerics.integers import ratio
 from minimax.online.stochastic.forms import Forms
 
-Array = NDArray[Any]
 Plays = Callable[[int], Array]  # a learner: for each round, its chance of [action, state]
 Choices = list[Array]  # a deterministic learner: the same for each round, as packed bits
 
@@ -57,7 +55,7 @@ class Counts:
         for t in budget.watch(range(n)):
             self.layers.append(slice(0 if blind else self._starts[t], self._starts[t + 1]))
 
-        self.members = np.zeros((width, table.width), dtype=bool)  # [form, outcome]
+        self.members = np.zeros((width, table.outcome_count), dtype=bool)  # [form, outcome]
         for form, outcomes in enumerate(forms.sets):
             self.members[form, list(outcomes)] = True
         self.loss = np.array(forms.loss, dtype=object)  # [action, outcome]
@@ -104,7 +102,7 @@ class Counts:
         No job makes 2^60 operations, and n <= 900, so the sum is below 2^-100.
         """
         pairs = sum(len(self.forms.of_action[a]) for a in self.forms.movers)
-        each = pairs + 2 * self.table.width + self.width + len(self.loss) + 7
+        each = pairs + 2 * self.table.outcome_count + self.width + len(self.loss) + 7
         roundings = (self.n + 1) * each + atoms
         return Fraction(2 * roundings, 2**53)
 

@@ -18,7 +18,7 @@ class Forms:
     """
 
     def __init__(self, table: Table) -> None:
-        everything = tuple(range(table.width))
+        everything = tuple(range(table.outcome_count))
         self._numbers: dict[Indices, int] = {everything: 0}
         self.of_action: list[list[int]]  # the form of each of an action's signals
         self.of_event: list[int]  # the form of each item that a history may have
@@ -34,7 +34,7 @@ class Forms:
 
         shift = [2 * table.largest - cell for cell in table.reference[0]]
         self.reference = [[row[z] + shift[z] for z in everything] for row in table.reference]
-        self.loss = [[0] * table.width for _ in table.loss]
+        self.loss = [[0] * table.outcome_count for _ in table.loss]
         for actions, outcomes in table.contexts:
             for a in actions:
                 for z in outcomes:

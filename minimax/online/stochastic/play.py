@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from minimax.base.budget import Limits
 from minimax.base.numbers import histogram, point_mass
 from minimax.core.histories import Histories
+from minimax.core.method import Player
 from minimax.core.proof import Play, Strategies
 from minimax.core.question import Question
 from minimax.online.stochastic.forms import Forms
 from minimax.online.stochastic.proof import Stochastic
 
 
-def strategies(question: Question, proof: Stochastic) -> Strategies:
+def strategies(question: Question, proof: Stochastic, limits: Limits) -> Strategies:
     histories = Histories(question)
     forms = Forms(question.table)
     first_actions: Play = ()  # the play where the proof lists none
@@ -25,3 +27,6 @@ def strategies(question: Question, proof: Stochastic) -> Strategies:
         return histories.shaped(proof.learner.get(counts, first_actions))
 
     return Strategies(learner, prior=lambda: proof.prior, ignores_order=True)
+
+
+PLAYER = Player(strategies)

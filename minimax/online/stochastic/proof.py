@@ -30,3 +30,6 @@ class Stochastic(Proof):
     learner: Mapping[Histogram, Play]
     prior: Prior
     simplices: tuple[Simplex, ...]
+
+
+PROOFS: tuple[type[Proof], ...] = (Stochastic,)

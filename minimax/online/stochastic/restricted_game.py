@@ -13,11 +13,11 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.numbers import Indices
 from minimax.core.proof import Prior, symmetrised
 from minimax.core.table import dot
@@ -25,15 +25,13 @@ from minimax.numerics import histograms as hist
 from minimax.numerics.bernstein.simplex import branch
 from minimax.numerics.bernstein.simplex.ascent import Atom
 from minimax.numerics.bernstein.simplex.pool import Pool
-from minimax.numerics.double_oracle import Arena, Side, Weighted
+from minimax.numerics.double_oracle import ProvedBound, RestrictedGame, Weighted
 from minimax.numerics.integers import over_common
 from minimax.numerics.linear import exact_lp
 from minimax.numerics.linear.highs import FloatProgram
 from minimax.numerics.rounding import rounded, shares
 from minimax.numerics.symmetry import Matcher, orbits
 from minimax.online.stochastic.counts import UNDERFLOW, Choices, Counts
-
-Array = NDArray[Any]
 
 GRID = 2**44  # the learner's chances are multiples of 1 / GRID: exact floats, finer than any tol
 _PRIOR_GRID = 2**52  # the same for the prior's weights
@@ -60,7 +58,7 @@ class Bounded(NamedTuple):
     tree: branch.Tree
 
 
-class Responses(Arena[Array, Prior, Bounded]):
+class Responses(RestrictedGame[Array, Prior, Bounded]):
     """Values are regret per round. A learner is a vector of weights on the responses so far."""
 
     def __init__(self, counts: Counts, simplices: list[Indices]) -> None:
@@ -130,7 +128,7 @@ class Responses(Arena[Array, Prior, Bounded]):
 
     def _distribution(self, atom: Atom) -> Array:
         simplex = self._searched[atom.piece // len(self.counts.reference)]
-        point = np.zeros(self.counts.table.width)
+        point = np.zeros(self.counts.table.outcome_count)
         point[list(simplex)] = atom.point
         return point
 
@@ -253,7 +251,7 @@ class Responses(Arena[Array, Prior, Bounded]):
             total += learner[response] * self._polynomials[response]
         return total
 
-    def lower(self, prior: Weighted) -> Side[Prior]:
+    def lower(self, prior: Weighted) -> ProvedBound[Prior]:
         counts = self.counts
         weights = rounded([weight for weight, _ in prior], _PRIOR_GRID)
         atoms = []
@@ -272,11 +270,11 @@ class Responses(Arena[Array, Prior, Bounded]):
             best += weight * min(dot(whole, row) for row in counts.forms.reference) / common
         computed, _ = counts.respond(scores)
         loss = Fraction(computed) * (1 - counts.rounding(len(exact))) - UNDERFLOW
-        return Side(loss / counts.n - best / counts.table.largest, exact)
+        return ProvedBound(loss / counts.n - best / counts.table.largest, exact)
 
     def upper(
         self, learner: Array, *, floor: float, slack: float, ceiling: float
-    ) -> tuple[Side[Bounded] | None, branch.Bound]:
+    ) -> tuple[ProvedBound[Bounded] | None, branch.Bound]:
         def search(regrets: Array) -> branch.Bound:
             return branch.bound(
                 regrets, self.k, self.degree, self.budget, floor=floor, slack=slack, ceiling=ceiling
@@ -294,7 +292,7 @@ class Responses(Arena[Array, Prior, Bounded]):
         # them and dividing by n are two more roundings of a number of size 3, less than 2 r.
         error = 8 * counts.rounding() + UNDERFLOW + _CHECKER_ROUNDING
         states, chances = self._entries(plays)
-        proved = Side(found.upper + error, Bounded(states, chances, found.tree))
+        proved = ProvedBound(found.upper + error, Bounded(states, chances, found.tree))
         return proved, replace(found, peak=None)  # its pieces are not the master's
 
     def _plays(self, learner: Array) -> list[Array]:

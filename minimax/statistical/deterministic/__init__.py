@@ -1,7 +1,8 @@
 """V^iid for a learner with no internal randomness, on tiny games.
 
-**Definition.** As in `statistical.iid`, but the learner is a function from ordered samples to decisions,
-which is how lecture A first states it. Its value can be higher than a randomised learner's.
+**Definition.** As in `statistical.iid`, but the learner is a function from ordered samples to
+decisions, which is how lecture A first states it. Its value can be higher than a randomised
+learner's.
 
 **Symbols.** A *slot* is a histogram h together with a context. A *sharing* says how many of the
 orderings of h go to each action of the context. A *choice* has one sharing for every slot.

@@ -2,8 +2,8 @@
 
 Such a learner is, for each *slot* (a histogram and a context), a way to share out the histogram's
 orderings among the context's actions. The proof names a distribution for every learner, and the
-least of the risks that result is the lower bound. The upper bound is that of `statistical.iid`, as the
-shares are the chances of the actions given the histogram.
+least of the risks that result is the lower bound. The upper bound is that of `statistical.iid`, as
+the shares are the chances of the actions given the histogram.
 """
 
 from __future__ import annotations
@@ -20,6 +20,7 @@ from minimax.checking.basics import Bounds, dot, require, whole_numbers
 from minimax.checking.cells import chances, check_histograms, histograms
 from minimax.checking.game import Game, game_of
 from minimax.core.convex import ConvexProblem
+from minimax.core.method import Checker
 from minimax.core.question import Question
 from minimax.statistical.deterministic.proof import Assignment
 from minimax.statistical.iid.check import check_allowed, check_learner, worst_risk
@@ -46,7 +47,7 @@ def check(question: Question, proof: Assignment, budget: Budget) -> Bounds:
     require(not question.randomized, "Claim", f"{mismatch} a randomised learner")
 
     game, n = game_of(question, budget), question.n
-    check_histograms(proof.learner, game.width, [n], budget=budget)
+    check_histograms(proof.learner, game.outcome_count, [n], budget=budget)
     learner = {}
     for counts, shares in budget.watch(proof.learner.items()):
         ways = orderings(counts)
@@ -61,7 +62,7 @@ def check(question: Question, proof: Assignment, budget: Budget) -> Bounds:
 
 
 def _least_refuted_risk(game: Game, n: int, proof: Assignment, budget: Budget) -> Fraction:
-    samples = histograms(game.width, n, budget)
+    samples = histograms(game.outcome_count, n, budget)
     slots = [(counts, actions) for counts in samples for actions, _ in game.contexts]
     _check_count(slots, len(proof.refutations), budget)
     existing = set(range(len(proof.distributions)))
@@ -112,3 +113,6 @@ def _sharings(ways: int, actions: int, budget: Budget) -> list[Histogram]:
     if actions == 1:
         return [(ways,)]  # `ways` may be astronomical, since it adds no learners
     return list(histograms(actions, ways, budget))
+
+
+CHECKER = Checker(check, (IidQuestion,))

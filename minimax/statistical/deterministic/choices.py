@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.errors import Keyword, Message
 from minimax.base.numbers import Distribution
@@ -17,7 +17,6 @@ from minimax.numerics import histograms as hist
 from minimax.numerics.integers import over_common
 from minimax.statistical.iid.variables import Cut, require_room
 
-Array = NDArray[Any]
 _CHOICE_BYTES = 400  # its score, its refutation, their copies, and its place in a proof
 _MOST_DIGITS = 900  # a count of choices is not worked out beyond this
 
@@ -49,10 +48,10 @@ class Choices:
 
     def __init__(self, table: Table, n: int, budget: Budget) -> None:
         self.table, self.n, self.budget = table, n, budget
-        require_room(table.width, len(table.loss), n, budget)
-        hist.require_tables(table.width, n, budget)
-        self.counts = hist.histograms(table.width, n)
-        self.ways = hist.orderings(table.width, n)
+        require_room(table.outcome_count, len(table.loss), n, budget)
+        hist.require_tables(table.outcome_count, n, budget)
+        self.counts = hist.histograms(table.outcome_count, n)
+        self.ways = hist.orderings(table.outcome_count, n)
         in_order = np.lexsort(self.counts.T[::-1]).tolist()  # as the proof lists them
         places = [(sample, actions) for sample in in_order for actions, _ in table.contexts]
 

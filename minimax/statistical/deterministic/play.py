@@ -5,21 +5,23 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
+from minimax.base.budget import Limits
 from minimax.base.numbers import Indices, histogram, orderings
 from minimax.core.histories import Histories
+from minimax.core.method import Player
 from minimax.core.proof import Strategies, entry
 from minimax.core.question import Question
 from minimax.statistical.deterministic.proof import Assignment
 
 
-def strategies(question: Question, proof: Assignment) -> Strategies:
+def strategies(question: Question, proof: Assignment, limits: Limits) -> Strategies:
     """The orderings of a histogram go to the actions in turn, as many to each as its share."""
     histories, table = Histories(question), question.table
 
     def learner(sample: Sequence[object]) -> object:
         outcomes = histories.learner(sample)
-        shares = entry(proof.learner, histogram(outcomes, table.width))
-        place = _position(outcomes, table.width)
+        shares = entry(proof.learner, histogram(outcomes, table.outcome_count))
+        place = _position(outcomes, table.outcome_count)
         play = [Fraction(0)] * len(table.loss)
         for actions, _ in table.contexts:
             start = 0
@@ -42,3 +44,6 @@ def _position(outcomes: Indices, width: int) -> int:
         ways = ways * left[outcome] // draws
         left[outcome] -= 1
     return place
+
+
+PLAYER = Player(strategies)

@@ -19,3 +19,6 @@ class Assignment(Proof):
     covers: tuple[Cover, ...]
     distributions: tuple[Distribution, ...]
     refutations: Indices  # for every learner in lexicographic order, a position in `distributions`
+
+
+PROOFS: tuple[type[Proof], ...] = (Assignment,)

@@ -5,20 +5,17 @@ from __future__ import annotations
 import functools
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import Any
 
-from numpy.typing import NDArray
-
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution, Histogram, Indices
+from minimax.core.method import Solver
 from minimax.core.proof import Proved
 from minimax.core.question import Question
 from minimax.statistical.deterministic.choices import Choices, Scores
 from minimax.statistical.deterministic.proof import Assignment
 from minimax.statistical.iid.proof import Cover
 from minimax.statistical.iid.risk import Risk, WorstCase
-
-Array = NDArray[Any]
 
 
 def solve(question: Question, tol: Fraction, budget: Budget) -> Iterator[Proved]:
@@ -78,3 +75,6 @@ def _proof(
     budget: Budget,
 ) -> Assignment:
     return Assignment(learner, covers, points, tuple(refutations.tolist()))
+
+
+SOLVER = Solver(solve)

@@ -32,6 +32,7 @@ from minimax.checking.cells import chances, check_histograms, histograms, maximu
 from minimax.checking.game import Game, game_of
 from minimax.checking.reduction import reduce
 from minimax.core.convex import ConvexProblem
+from minimax.core.method import Checker
 from minimax.core.proof import Play, Prior
 from minimax.core.question import Question
 from minimax.core.reduction import Symmetry
@@ -61,7 +62,9 @@ def check(question: Question, proof: Sample | Substituted, budget: Budget) -> Bo
     symmetries = proof.reduction.symmetries
     if question.distributions:
         # Equal columns can tell the listed distributions apart, and a symmetry can leave the list.
-        require(game.width == full.width, "Merge", "P is confined, so nothing may merge")
+        require(
+            game.outcome_count == full.outcome_count, "Merge", "P is confined, so nothing may merge"
+        )
         require(not symmetries, "Symmetry", "P is confined, so no symmetry may be used")
     check_learner(game, question.n, proof.learner, symmetries, budget)
     check_prior(question, game, proof.prior, budget)
@@ -80,7 +83,7 @@ def check_learner(
     game: Game, n: int, learner: Plays, symmetries: Sequence[Symmetry], budget: Budget
 ) -> None:
     """The learner has a play for every histogram, and respects every symmetry."""
-    check_histograms(learner, game.width, [n], budget=budget)
+    check_histograms(learner, game.outcome_count, [n], budget=budget)
     for counts, play in budget.watch(learner.items()):
         check_play(game, play)
         for symmetry in symmetries:
@@ -97,7 +100,7 @@ def check_prior(question: Question, game: Game, prior: Prior, budget: Budget) ->
 
 def check_allowed(question: Question, game: Game, point: Distribution) -> None:
     """Nature may choose this distribution."""
-    check_distribution(point, game.width, "Prior")
+    check_distribution(point, game.outcome_count, "Prior")
     require(game.allows(point), "Prior", "a distribution is not allowed, as no hypothesis fits it")
     if question.distributions is not None:
         is_listed = point in question.distributions
@@ -114,7 +117,7 @@ def bayes_cost(
     score at each sample, in each context.
     """
     scores, denominator = _scores(n, prior, costs, budget)
-    samples = histograms(game.width, n, budget)
+    samples = histograms(game.outcome_count, n, budget)
 
     def images(pair: Pair) -> list[Pair]:
         counts, action = pair
@@ -225,7 +228,7 @@ def _against(
     comparator_loss = game.reference[cover.comparator]
 
     def excess(counts: Histogram, vertex: int) -> Fraction | int:
-        play = _play(learner, embedded(counts, face, game.width))
+        play = _play(learner, embedded(counts, face, game.outcome_count))
         outcome = face[vertex]
         return game.cost(play, outcome) - comparator_loss[outcome]
 
@@ -249,3 +252,6 @@ def embedded(counts: Histogram, face: Sequence[int], width: int) -> Histogram:
         return counts
     count_of = dict(zip(face, counts))
     return tuple(count_of.get(outcome, 0) for outcome in range(width))
+
+
+CHECKER = Checker(check, (IidQuestion,))

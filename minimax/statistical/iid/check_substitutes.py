@@ -26,10 +26,12 @@ def without_interior(
     # P' might not be allowed.
     require(not question.distributions, "Substitute", "P is confined, so no outcome may go")
     require(not question.realizable, "Substitute", "P is realizable, so no outcome may go")
-    require(set(substitutes) <= set(range(full.width)), "Substitute", "there is no such outcome")
+    require(
+        set(substitutes) <= set(range(full.outcome_count)), "Substitute", "there is no such outcome"
+    )
 
     actions, comparators = range(len(full.loss)), range(len(full.reference))
-    kept = tuple(z for z in range(full.width) if z not in substitutes)
+    kept = tuple(z for z in range(full.outcome_count) if z not in substitutes)
     game = full.part(tuple(actions), tuple(comparators), kept)
     for z, substitute in budget.watch(substitutes.items()):
         check_distribution(substitute, len(kept), "Substitute")

@@ -14,15 +14,12 @@ from __future__ import annotations
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
-from numpy.typing import NDArray
-
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.numbers import Indices, Rows
 from minimax.core.table import Table
 
-Array = NDArray[Any]
 _HARMLESS = 100  # rows up to this many times the cap cost two digits at most, and are left alone
 
 

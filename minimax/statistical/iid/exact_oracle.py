@@ -9,19 +9,16 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.numbers import Distribution
 from minimax.numerics.bernstein.simplex.pool import Pool
-from minimax.numerics.double_oracle import Side
+from minimax.numerics.double_oracle import ProvedBound
 from minimax.statistical.iid.restricted_game import Faces, Guarantee, Sides
 from minimax.statistical.iid.risk import WorstCase
 from minimax.statistical.iid.variables import Cut
-
-Array = NDArray[Any]
 
 _PATIENCE = 60  # rounds in which the gap must halve, or the search ends
 _IDLE = 12  # solves for which a cut may have no weight before it is dropped
@@ -56,7 +53,7 @@ def narrow_exactly(arena: Faces, start: Sides, width: Fraction) -> Iterator[Side
             bound = worst.upper / table.largest
             bound += _MARGIN * (bound - lower.value)
             if bound < upper.value:
-                upper = Side(bound, Guarantee(short, worst.tree))
+                upper = ProvedBound(bound, Guarantee(short, worst.tree))
         yield Sides(lower, upper)
 
         idle += 1

@@ -19,16 +19,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.numerics.double_oracle import Weighted
 from minimax.statistical.iid.restricted_game import Faces, SampleStage
 from minimax.statistical.iid.slopes import slopes
-
-Array = NDArray[Any]
 
 # Pairs (zero, radius): a float up to `zero` is taken for 0, and atoms within `radius` for one.
 _GUESSES = ((1e-7, 1e-3), (1e-5, 1e-2), (1e-9, 2e-4), (1e-3, 3e-2))

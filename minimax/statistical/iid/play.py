@@ -6,14 +6,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 
+from minimax.base.budget import Limits
 from minimax.base.numbers import Distribution, Histogram, histogram
 from minimax.core.histories import Histories
+from minimax.core.method import Player
 from minimax.core.proof import Play, Prior, Strategies, entry, full_prior, spread
 from minimax.core.question import Question
 from minimax.statistical.iid.proof import Sample, Substituted
 
 
-def strategies(question: Question, proof: Sample | Substituted) -> Strategies:
+def strategies(question: Question, proof: Sample | Substituted, limits: Limits) -> Strategies:
     """The learner and the prior, lifted from the reduced table to the user's."""
     if isinstance(proof, Sample):
         proof = Substituted({}, proof)
@@ -53,3 +55,6 @@ def _mean_play(proof: Sample, counts: Histogram, substitutes: list[Distribution]
         chance_of = following
     parts = [[chance * p for p in entry(proof.learner, h)] for h, chance in chance_of.items()]
     return tuple(sum(column, Fraction(0)) for column in zip(*parts))
+
+
+PLAYER = Player(strategies)

@@ -13,14 +13,14 @@ from __future__ import annotations
 
 import math
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.core.proof import Prior
-from minimax.numerics.double_oracle import Side
+from minimax.numerics.double_oracle import ProvedBound
 from minimax.numerics.histograms import probabilities
 from minimax.numerics.rounding import rounded
 from minimax.numerics.sum_of_squares.descent import descend
@@ -29,8 +29,6 @@ from minimax.numerics.sum_of_squares.program import Iterate, Program
 from minimax.statistical.iid.risk import Risk
 from minimax.statistical.iid.squares import bits_for
 from minimax.statistical.iid.variables import Cut, Space
-
-Array = NDArray[Any]
 
 # These numbers steer the search, for losses of size 1. None bears on whether a bound is true.
 _UNUSED = 1e-7  # a piece whose multipliers sum to less gets no atom
@@ -55,7 +53,7 @@ def best_prior(
     upper: float,
     width: float,
     budget: Budget,
-) -> Side[Prior]:
+) -> ProvedBound[Prior]:
     """A prior within `width` of `upper`, or as near as is worth coming at this iterate."""
     ascent = _Ascent(space, risk, *_first_atoms(program, iterate, budget), iterate.learner)
     best, gap = ascent.roots, upper - ascent.bayes()
@@ -88,7 +86,7 @@ def _first_atoms(program: Program, iterate: Iterate, budget: Budget) -> tuple[Ar
     return np.array(pieces), np.vstack(masses)
 
 
-def _scored(space: Space, masses: Array, width: float, budget: Budget) -> Side[Prior]:
+def _scored(space: Space, masses: Array, width: float, budget: Budget) -> ProvedBound[Prior]:
     """A prior in short fractions near ``masses[atom, outcome]``, with its exact Bayes risk."""
     scale = 2 ** bits_for(width)
     masses = masses[masses.sum(axis=1) * scale > masses.sum()]
@@ -104,7 +102,7 @@ def _scored(space: Space, masses: Array, width: float, budget: Budget) -> Side[P
     points_in_fractions = [rounded(row, scale) for row in budget.watch(masses.tolist())]
     cuts = [Cut.of_excess_risk(space.table, point) for point in budget.watch(points_in_fractions)]
     value: Fraction = space.bayes(cuts, weights, budget) / space.table.largest
-    return Side(value, tuple(pair for pair in zip(weights, points_in_fractions) if pair[0]))
+    return ProvedBound(value, tuple(pair for pair in zip(weights, points_in_fractions) if pair[0]))
 
 
 class _Scores(NamedTuple):

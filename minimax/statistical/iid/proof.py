@@ -53,3 +53,6 @@ class Substituted(Proof):
     method = "substituted_sample"
     substitutes: Mapping[int, Distribution]  # over the outcomes that are kept, in their order
     rest: Sample  # it speaks of the table on those outcomes
+
+
+PROOFS: tuple[type[Proof], ...] = (Sample, Substituted)

@@ -11,21 +11,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.numerics.bernstein.simplex.polynomials import simple_points
 from minimax.numerics.bernstein.simplex.tree import Point
-from minimax.numerics.double_oracle import Side
+from minimax.numerics.double_oracle import ProvedBound
 from minimax.numerics.linear import exact_lp
 from minimax.numerics.rounding import simplest
 from minimax.statistical.iid.restricted_game import Faces, Guarantee, Sides, as_arrays
 from minimax.statistical.iid.risk import Coordinates
 from minimax.statistical.iid.slopes import slopes
-
-Array = NDArray[Any]
 
 NEAR_THE_TOP = 1e-7  # a point whose risk in floats is this close to the value may be a peak
 # These only trade the chance of success against the time that a failure wastes.
@@ -67,7 +64,9 @@ def snap(
             # A split costs about as many steps for each coefficient as the degree, and a few more.
             proof = risk.at_most(value, touching, arena.budget, work / (arena.space.n + 4))
             if proof.upper is not None:
-                return Sides(arena.bayes(weights, cuts), Side(value, Guarantee(exact, proof.tree)))
+                return Sides(
+                    arena.bayes(weights, cuts), ProvedBound(value, Guarantee(exact, proof.tree))
+                )
             if proof.peak is None:
                 break  # the work ran out
             bounded.append(proof.peak)

@@ -10,10 +10,8 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from minimax.base.budget import Budget
@@ -21,7 +19,7 @@ from minimax.base.numbers import Indices
 from minimax.core.reduction import Symmetry
 from minimax.core.table import Table
 from minimax.numerics import histograms as hist
-from minimax.numerics.double_oracle import Side
+from minimax.numerics.double_oracle import ProvedBound
 from minimax.numerics.sum_of_squares import search
 from minimax.numerics.sum_of_squares.layout import Layout, elevation
 from minimax.numerics.sum_of_squares.program import Iterate, Learners, Program
@@ -32,17 +30,15 @@ from minimax.statistical.iid.risk import Risk
 from minimax.statistical.iid.squares import bits_for, proved_by
 from minimax.statistical.iid.variables import Space
 
-Array = NDArray[Any]
-
 _ENTRY_BYTES = 80  # an entry of the learner's sparse matrix, in all the copies that are made
 _PLAY_BYTES = 300  # a chance of the learner as a fraction, and its integer forms
 
 
 def require_room(table: Table, n: int, budget: Budget) -> None:
     """Refuse a game whose program cannot fit in memory, even with symmetries."""
-    search.require_room(table.width, n + 1, 1, budget)
-    each = len(table.loss) * (table.width * _ENTRY_BYTES + _PLAY_BYTES)
-    budget.require(hist.count(table.width, n), "samples", each, search.ADVICE)
+    search.require_room(table.outcome_count, n + 1, 1, budget)
+    each = len(table.loss) * (table.outcome_count * _ENTRY_BYTES + _PLAY_BYTES)
+    budget.require(hist.count(table.outcome_count, n), "samples", each, search.ADVICE)
 
 
 def narrow_by_squares(space: Space, width: Fraction, budget: Budget) -> Iterator[Interval]:
@@ -82,7 +78,7 @@ class _Game(search.Search):
             )
             bounds.append(bound)
             covers.append(Cover(comparator, (None,), squares))
-        upper = Side(max(bounds), Covered(learner, tuple(covers)))
+        upper = ProvedBound(max(bounds), Covered(learner, tuple(covers)))
         lower = best_prior(space, self.risk, program, last, float(upper.value), self.width, budget)
         self.interval = Interval(lower, upper).within(self.interval)
         return float(self.interval.width)
@@ -94,7 +90,9 @@ def layouts_of(space: Space, risk: Risk, degree: int, budget: Budget) -> list[La
     result = []
     for comparator, face in zip(risk.comparators, risk.faces.tolist()):
         vertex_of = {outcome: vertex for vertex, outcome in enumerate(face)}
-        moves = _stabiliser(comparator, space.reduction.symmetries, space.table.width, budget)
+        moves = _stabiliser(
+            comparator, space.reduction.symmetries, space.table.outcome_count, budget
+        )
         permutations = tuple(tuple(vertex_of[move[z]] for z in face) for move in moves)
         if permutations not in known:
             known[permutations] = Layout(risk.k, degree, permutations, budget)
@@ -127,7 +125,7 @@ def _stabiliser(
 
 def program_of(space: Space, risk: Risk, layouts: Sequence[Layout], budget: Budget) -> Program:
     """The program whose rows are the coefficients of the excess risk, in the layouts' degree."""
-    width, degree = space.table.width, layouts[0].degree
+    width, degree = space.table.outcome_count, layouts[0].degree
     positions, bases = [], []
     for layout, face, base in budget.watch(zip(layouts, risk.faces, risk.float_base)):
         counts = hist.histograms(risk.k, degree)[layout.leaders]
@@ -145,7 +143,7 @@ def program_of(space: Space, risk: Risk, layouts: Sequence[Layout], budget: Budg
 
 def _learners_part(space: Space, risk: Risk, budget: Budget) -> sparse.csr_array:
     """``[H, variable]``: what each variable adds to c[H], for histograms of all the outcomes."""
-    width = space.table.width
+    width = space.table.outcome_count
     following = hist.up(width, space.n, budget=budget)  # [h, z]
     shares = (space.counts + 1) / risk.degree  # the chance that z was the last draw of h + e_z
     actions, outcomes = np.nonzero(risk.float_loss)

@@ -1,6 +1,6 @@
 """The sample game as the double oracle plays it. Values are divided by the table's largest entry.
 
-`SampleArena` is the master, which every game over a `Space` shares. A subclass says where P ranges
+`SampleGame` is the master, which every game over a `Space` shares. A subclass says where P ranges
 and what an action costs: `Faces` and `Points` do so for V^iid.
 """
 
@@ -10,12 +10,12 @@ import abc
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution
 from minimax.core.proof import Prior
@@ -23,7 +23,7 @@ from minimax.numerics.bernstein.simplex.ascent import Atom
 from minimax.numerics.bernstein.simplex.branch import Bound
 from minimax.numerics.bernstein.simplex.pool import Pool
 from minimax.numerics.bernstein.simplex.tree import Tree
-from minimax.numerics.double_oracle import Arena, Side, Stage, Weighted
+from minimax.numerics.double_oracle import ProvedBound, RestrictedGame, Stage, Weighted
 from minimax.numerics.histograms import probabilities
 from minimax.numerics.integers import ratio
 from minimax.numerics.linear import exact_lp
@@ -32,8 +32,6 @@ from minimax.numerics.rounding import rounded
 from minimax.statistical.iid.proof import Cover
 from minimax.statistical.iid.risk import Coordinates, Risk, risk_at
 from minimax.statistical.iid.variables import Cut, Space
-
-Array = NDArray[Any]
 
 _SCALE = 1e3  # HiGHS's tolerances are absolute, so scaling the cuts up gains digits
 _NEGLIGIBLE = 1e-15  # scaled up, a smaller entry is below the 1e-12 that HiGHS keeps
@@ -53,8 +51,8 @@ class Guarantee(NamedTuple):
 
 
 class Sides(NamedTuple):
-    lower: Side[Prior]
-    upper: Side[Guarantee]
+    lower: ProvedBound[Prior]
+    upper: ProvedBound[Guarantee]
 
     @property
     def width(self) -> Fraction:
@@ -71,8 +69,8 @@ class Covered(NamedTuple):
 class Interval(NamedTuple):
     """As `Sides`, with an upper bound by either method."""
 
-    lower: Side[Prior]
-    upper: Side[Guarantee | Covered]
+    lower: ProvedBound[Prior]
+    upper: ProvedBound[Guarantee | Covered]
 
     @property
     def width(self) -> Fraction:
@@ -98,7 +96,7 @@ class FloatCuts(NamedTuple):
     bases: Array  # [atom]
 
 
-class SampleArena(Arena[Array, Prior, Guarantee]):
+class SampleGame(RestrictedGame[Array, Prior, Guarantee]):
     """The master is a linear program over the `Space`, with one cut for each distribution.
 
         minimise t   subject to   totals @ x = 1,   cut · x - base <= t for every cut,   x >= 0
@@ -190,17 +188,17 @@ class SampleArena(Arena[Array, Prior, Guarantee]):
         (*learner, value), duals = solution
         return np.array(learner, dtype=object), duals[: len(cuts)], value
 
-    def lower(self, prior: Weighted) -> Side[Prior]:
+    def lower(self, prior: Weighted) -> ProvedBound[Prior]:
         weights = rounded([weight for weight, _ in prior], _WEIGHTS)
         return self.bayes(weights, [self.exact_cut(*atom) for _, atom in prior])
 
-    def bayes(self, weights: Sequence[Fraction], cuts: Sequence[Cut]) -> Side[Prior]:
+    def bayes(self, weights: Sequence[Fraction], cuts: Sequence[Cut]) -> ProvedBound[Prior]:
         """The lower bound from exact weights that sum to 1."""
         cuts = [cut for weight, cut in zip(weights, cuts) if weight]
         weights = [weight for weight in weights if weight]
         value = self.space.bayes(cuts, weights, self.budget)
         prior = tuple((weight, tuple(cut.point)) for weight, cut in zip(weights, cuts))
-        return Side(value / self.space.table.largest, prior)
+        return ProvedBound(value / self.space.table.largest, prior)
 
 
 def as_arrays(atoms: Sequence[tuple[int, Coordinates]]) -> tuple[Array, Array]:
@@ -212,11 +210,11 @@ def as_arrays(atoms: Sequence[tuple[int, Coordinates]]) -> tuple[Array, Array]:
 def mean_losses(space: Space) -> Array:
     """``[histogram, action]``: the posterior risk under the uniform prior over P."""
     loss = ratio(np.array(space.table.loss, dtype=object), space.table.largest)
-    posterior_mean = (space.counts + 1) / (space.n + space.table.width)
+    posterior_mean = (space.counts + 1) / (space.n + space.table.outcome_count)
     return posterior_mean @ loss.T
 
 
-class Faces(SampleArena):
+class Faces(SampleGame):
     """P ranges over the whole simplex or, in a realizable game, over each hypothesis's face.
 
     A proof of an upper bound raises `TooManyCells` if it needs more than `work` coefficients.
@@ -249,7 +247,7 @@ class Faces(SampleArena):
 
     def upper(
         self, learner: Array, *, floor: float, slack: float, ceiling: float
-    ) -> tuple[Side[Guarantee] | None, Bound]:
+    ) -> tuple[ProvedBound[Guarantee] | None, Bound]:
         exact = self.space.rounded(learner)
         return self.exact_upper(exact, floor=floor, slack=slack, ceiling=ceiling)
 
@@ -260,7 +258,7 @@ class Faces(SampleArena):
         floor: float | Fraction,
         slack: float | Fraction,
         ceiling: float | Fraction,
-    ) -> tuple[Side[Guarantee] | None, Bound]:
+    ) -> tuple[ProvedBound[Guarantee] | None, Bound]:
         """As `upper`, for a learner that is exact already."""
         polynomials = self.risk.exact(learner[self.space.variable], self.budget)
         found = polynomials.bound(
@@ -268,10 +266,10 @@ class Faces(SampleArena):
         )
         if found.upper is None:
             return None, found
-        return Side(found.upper, Guarantee(learner, found.tree)), found
+        return ProvedBound(found.upper, Guarantee(learner, found.tree)), found
 
 
-class Points(SampleArena):
+class Points(SampleGame):
     """P is one of a list. Each is a piece with a single vertex."""
 
     def __init__(self, space: Space, distributions: Sequence[Distribution], budget: Budget) -> None:
@@ -301,10 +299,10 @@ class Points(SampleArena):
 
     def upper(
         self, learner: Array, *, floor: float, slack: float, ceiling: float
-    ) -> tuple[Side[Guarantee], Bound]:
+    ) -> tuple[ProvedBound[Guarantee], Bound]:
         table, n = self.space.table, self.space.n
         exact = self.space.rounded(learner)
         plays = exact[self.space.variable]
         worst = max(risk_at(table, n, plays, cut.point, self.budget) for cut in self.cuts)
         worst /= table.largest
-        return Side(worst, Guarantee(exact, None)), Bound.at(worst)
+        return ProvedBound(worst, Guarantee(exact, None)), Bound.at(worst)

@@ -7,11 +7,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution
 from minimax.core.proof import spread
@@ -21,11 +20,10 @@ from minimax.numerics.bernstein.simplex import bernstein
 from minimax.numerics.bernstein.simplex.polynomials import Polynomials, TooManyCells
 from minimax.numerics.bernstein.simplex.tree import Tree
 from minimax.numerics.integers import over_common, ratio
-from minimax.statistical.iid import method_choice as effort
+from minimax.statistical.iid import method_choice
 from minimax.statistical.iid.proof import Cover
 from minimax.statistical.iid.squares import maximum_by_squares
 
-Array = NDArray[Any]
 Coordinates = Sequence[float | Fraction]  # a point of a piece
 _FOR_EXACT = Fraction(1, 10**12)  # the width to fall back on, near the finest that floats reach
 
@@ -83,7 +81,7 @@ class Risk:
 
     def _positions(self, face: Array) -> Array:
         own = hist.histograms(self.k, self.n)
-        embedded = np.zeros((len(own), self.table.width), dtype=np.int64)
+        embedded = np.zeros((len(own), self.table.outcome_count), dtype=np.int64)
         embedded[:, face] = own
         return hist.rank(embedded)
 
@@ -120,15 +118,15 @@ class Risk:
         A width of 0 asks for an exact value, which is found only if the peak is simple.
         With many outcomes the result is wider than `width` if no method can reach that.
         """
-        if not effort.suits_squares(self.k, self.n):
+        if not method_choice.suits_squares(self.k, self.n):
             return self.worst_by_cells(learner, width, budget)
         polynomials, size, relative = self._scaled(learner, width, budget)
-        if allowed := effort.before_squares(self.k, self.n, 0, relative):
+        if allowed := method_choice.before_squares(self.k, self.n, 0, relative):
             with contextlib.suppress(TooManyCells):
                 return self.worst_by_cells(learner, width, budget, allowed.first)
 
         peak, value, upper, squares = maximum_by_squares(polynomials, size, relative, budget)
-        allowed = effort.after_squares(self.k, self.n, 0)
+        allowed = method_choice.after_squares(self.k, self.n, 0)
         if allowed and upper - value > relative:
             with contextlib.suppress(TooManyCells):
                 return self.worst_by_cells(learner, width, budget, allowed.first)
@@ -159,11 +157,11 @@ class Risk:
     def distribution(self, piece: int, point: Coordinates) -> Distribution:
         """A point of a piece, as a distribution over all outcomes."""
         weights = [Fraction(x) for x in point]
-        return spread(weights, self.faces[piece].tolist(), self.table.width)
+        return spread(weights, self.faces[piece].tolist(), self.table.outcome_count)
 
     def float_distributions(self, pieces: Array, points: Array) -> Array:
         """``[point, outcome]``: the same for many points, in floats."""
-        full = np.zeros((len(points), self.table.width))
+        full = np.zeros((len(points), self.table.outcome_count))
         np.put_along_axis(full, self.faces[pieces], points, axis=1)
         return full
 

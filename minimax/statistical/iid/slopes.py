@@ -11,15 +11,13 @@ none of them exceeds the risk, and those of the outcomes that can occur equal it
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.numerics import histograms as hist
 from minimax.statistical.iid.restricted_game import Faces
-
-Array = NDArray[Any]
 
 
 class Slopes(NamedTuple):

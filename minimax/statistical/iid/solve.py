@@ -13,17 +13,16 @@ from dataclasses import replace
 from fractions import Fraction
 
 from minimax.base.budget import Budget
-from minimax.core.arguments import FINE
+from minimax.core.method import Solver
 from minimax.core.proof import Proved
 from minimax.core.question import Question
 from minimax.core.reduction import Reduction
 from minimax.core.table import Table
 from minimax.numerics.bernstein.simplex.polynomials import TooManyCells
-from minimax.numerics.double_oracle import Side, narrow
+from minimax.numerics.double_oracle import ProvedBound, double_oracle
 from minimax.numerics.reduction import with_symmetries
 from minimax.numerics.rounding import rounded, simplest
-from minimax.statistical.iid import method_choice as effort
-from minimax.statistical.iid import relaxation
+from minimax.statistical.iid import method_choice, relaxation
 from minimax.statistical.iid.dominance import Capped, capped
 from minimax.statistical.iid.exact_oracle import narrow_exactly
 from minimax.statistical.iid.newton import saddles
@@ -70,18 +69,6 @@ _SPARE_DIGITS = 8  # beyond the width, since small residuals do not mean equally
 _BITS_PER_DIGIT = 4  # above log2(10)
 
 
-def default_tolerance(question: Question, budget: Budget) -> Fraction:
-    """The question's default, which grows with the losses, but not with rows that nobody needs."""
-    default = question.default_tolerance()
-    if default <= FINE:
-        return default
-    full = question.table_within(budget)
-    table = capped(full, budget).table
-    if table is full:
-        return default
-    return min(default, max(FINE, _FLOATS * table.largest * table.unit))
-
-
 def solve(question: Question, tol: Fraction, budget: Budget) -> Iterator[Proved]:
     """Ever narrower intervals, down to `tol` if that can be reached."""
     substitutes: Substitutes = {}
@@ -100,7 +87,7 @@ def solve(question: Question, tol: Fraction, budget: Budget) -> Iterator[Proved]
     intervals: Iterator[Sides | Interval]
     if question.distributions:
         intervals = _confined(Points(space, question.distributions, budget), width)
-    elif effort.suits_squares(len(table.face(0)), question.n):
+    elif method_choice.suits_squares(len(table.face(0)), question.n):
         intervals = _many_outcomes(space, width, budget)
     else:
         intervals = _by_cells(Faces(space, budget), width)
@@ -117,10 +104,10 @@ def _reduced(full: Table, n: int, budget: Budget) -> tuple[Table, Reduction]:
     """The table with equal rows and columns merged, and its symmetries, if a method has room."""
     reduction = merged_evenly(full, budget)
     table = full.reduced(reduction)
-    if effort.suits_squares(len(table.face(0)), n):
+    if method_choice.suits_squares(len(table.face(0)), n):
         relaxation.require_room(table, n, budget)
     else:
-        require_room(table.width, len(table.loss), n, budget)
+        require_room(table.outcome_count, len(table.loss), n, budget)
     return table, with_symmetries(full, reduction, budget)
 
 
@@ -145,9 +132,9 @@ def _many_outcomes(space: Space, width: Fraction, budget: Budget) -> Iterator[Si
     table = space.table
     k = len(table.face(0))
     before = after = None
-    if has_room(table.width, len(table.loss), space.n, budget):
-        before = effort.before_squares(k, space.n, space.size, width)
-        after = effort.after_squares(k, space.n, space.size)
+    if has_room(table.outcome_count, len(table.loss), space.n, budget):
+        before = method_choice.before_squares(k, space.n, space.size, width)
+        after = method_choice.after_squares(k, space.n, space.size)
     if before:
         with contextlib.suppress(TooManyCells):
             for sides in _by_cells_within(before, space, width, budget):
@@ -164,7 +151,7 @@ def _many_outcomes(space: Space, width: Fraction, budget: Budget) -> Iterator[Si
 
 
 def _by_cells_within(
-    allowed: effort.Try, space: Space, width: Fraction, budget: Budget
+    allowed: method_choice.Try, space: Space, width: Fraction, budget: Budget
 ) -> Iterator[Sides]:
     """As `_by_cells`, but raising `TooManyCells` when a proof takes more than is allowed."""
     arena = Faces(space, budget)
@@ -181,18 +168,18 @@ def _is_small(space: Space) -> bool:
 def _confined(arena: Points, width: Fraction) -> Iterator[Sides]:
     """Against a list the game is one linear program. Floats go first only if it is large."""
     if not _is_small(arena.space) or len(arena.cuts) > _FEW_DISTRIBUTIONS:
-        for stage in narrow(arena, width):
+        for stage in double_oracle(arena, width):
             sides = Sides(stage.lower, stage.upper)
             yield sides
             if sides.width <= width:
                 return
     learner, weights, value = arena.exact_game(arena.cuts)
-    yield Sides(arena.bayes(weights, arena.cuts), Side(value, Guarantee(learner, None)))
+    yield Sides(arena.bayes(weights, arena.cuts), ProvedBound(value, Guarantee(learner, None)))
 
 
 def _by_cells(arena: Faces, width: Fraction) -> Iterator[Sides]:
     """The methods in order of their cost. The arena's master never fails, so there is a stage."""
-    for stage in narrow(arena, max(width, _FLOATS)):
+    for stage in double_oracle(arena, max(width, _FLOATS)):
         sides = Sides(stage.lower, stage.upper)
         yield sides
     if sides.width == 0:
@@ -232,7 +219,7 @@ def _snapped(arena: Faces, stage: SampleStage, width: Fraction) -> Sides | None:
 def _recentred(arena: Faces, stage: SampleStage, width: Fraction) -> Sides | None:
     """Polish the mean of two optimal learners, which presses against fewer conditions."""
     arena.lean_towards(stage.prior)
-    *_, other = narrow(arena, _FLOATS)
+    *_, other = double_oracle(arena, _FLOATS)
     mean = arena.blend(stage.learner, other.learner)
     return _polished(arena, replace(stage, learner=mean), width)
 
@@ -259,3 +246,6 @@ def _polished(arena: Faces, stage: SampleStage, width: Fraction) -> Sides | None
         if upper is not None:
             return Sides(lower, upper)
     return None
+
+
+SOLVER = Solver(solve)

@@ -6,12 +6,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from minimax.base.arrays import Integers
+from minimax.base.arrays import Array, Integers
 from minimax.base.budget import Budget
 from minimax.numerics.bernstein.simplex import bernstein
 from minimax.numerics.bernstein.simplex.ascent import Atom, Climber
@@ -22,8 +20,6 @@ from minimax.numerics.sum_of_squares.layout import Layout
 from minimax.numerics.sum_of_squares.mixtures import mixture
 from minimax.numerics.sum_of_squares.program import Iterate, Learners, Program
 from minimax.statistical.iid.proof import Squares
-
-Array = NDArray[Any]
 
 _SPARE_BITS = 12  # rounding to so many bits below the width then uses a negligible part of it
 _LARGEST_FACTOR = 2**62  # so that a rounded entry fits int64; any V is valid, even a clipped one

@@ -57,7 +57,7 @@ def without_interior(table: Table, budget: Budget) -> tuple[Table, Substitutes]:
 def _profiles(table: Table, budget: Budget) -> list[Indices]:
     """Each outcome's column, less what the first action of each context loses on it."""
     rows = []
-    first_decision = [0] * table.width
+    first_decision = [0] * table.outcome_count
     for actions, _ in table.contexts:
         first = table.loss[actions[0]]
         first_decision = [a + b for a, b in zip(first_decision, first)]

@@ -6,12 +6,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution, Histogram
 from minimax.core.proof import Play
@@ -25,7 +25,6 @@ from minimax.numerics.reduction import merged, unreduced, with_symmetries
 from minimax.numerics.rounding import shares
 from minimax.numerics.symmetry import firsts, orbits
 
-Array = NDArray[Any]
 _FLOAT_BITS = 50  # a learner in floats is rounded to this many binary places, of the 53 that it has
 _BLOCK = 256  # histograms whose long integers are multiplied between two looks at the budget
 
@@ -71,7 +70,7 @@ def reduced_table(question: Question, budget: Budget) -> tuple[Table, Reduction]
     full = question.table_within(budget)
     if question.distributions:
         # Equal columns can tell the listed distributions apart, and a symmetry can leave the list.
-        require_room(full.width, len(full.loss), question.n, budget)
+        require_room(full.outcome_count, len(full.loss), question.n, budget)
         return full, unreduced(full)
 
     reduction = merged_evenly(full, budget)
@@ -86,7 +85,7 @@ def merged_evenly(full: Table, budget: Budget) -> Reduction:
     fits = full.reduced(reduction).fits
     if fits and len({sum(row) for row in fits}) > 1:
         # The faces are searched together, so each must keep as many outcomes as the others.
-        reduction = replace(reduction, classes=tuple(range(full.width)))
+        reduction = replace(reduction, classes=tuple(range(full.outcome_count)))
     return reduction
 
 
@@ -112,8 +111,8 @@ class Space:
 
     def __init__(self, table: Table, reduction: Reduction, n: int, budget: Budget) -> None:
         self.table, self.reduction, self.n = table, reduction, n
-        hist.require_tables(table.width, n, budget)
-        self.counts = hist.histograms(table.width, n)
+        hist.require_tables(table.outcome_count, n, budget)
+        self.counts = hist.histograms(table.outcome_count, n)
         self.variable, group_of = self._orbits(budget)
         flat = self.variable.ravel()
         self.size = int(flat.max()) + 1

@@ -1,7 +1,7 @@
 """V^iid of all binary labellings of m points, without listing the 2^m of them.
 
-**Definition.** This is V^iid as in `statistical.iid`, for the class of lecture A's no free lunch theorem:
-every labelling of m points by 0 and 1, under the 0-1 loss, with an improper learner.
+**Definition.** This is V^iid as in `statistical.iid`, for the class of lecture A's no free lunch
+theorem: every labelling of m points by 0 and 1, under the 0-1 loss, with an improper learner.
 
 **Symbols.** At one point, a is the mass of the comparator's label and b that of the other label. A
 and B count them in the sample. In a realizable game b is 0. And ``g(p) = p (1 - p)^n / 2``.
@@ -23,5 +23,6 @@ Suppose that phi lies below the tangent ``g(1/m) + g'(1/m) (a + b - 1/m)`` on th
 proved afresh for each (m, n), by branch and bound in integers with no slack. Where that fails,
 nothing is claimed, and the general solver takes over.
 
-**Source.** Lecture A (see `statistical.iid`) has the prior, in its proof of the no free lunch theorem.
+**Source.** Lecture A (see `statistical.iid`) has the prior, in its proof of the no free lunch
+theorem.
 """

@@ -19,6 +19,7 @@ from minimax.base.errors import LimitError
 from minimax.base.numbers import Histogram
 from minimax.checking.basics import Bounds, require
 from minimax.checking.cells import maximum, one_more_draw
+from minimax.core.method import Checker
 from minimax.core.question import Question
 from minimax.core.supervised import SupervisedProblem
 from minimax.statistical.no_free_lunch.proof import MajorityVote
@@ -94,3 +95,6 @@ def _chance_to_overrule(agreeing: int, disagreeing: int) -> Fraction:
     if disagreeing == agreeing:
         return Fraction(1, 2)
     return Fraction(0)
+
+
+CHECKER = Checker(check, (IidQuestion,))

@@ -6,10 +6,12 @@ import itertools
 from collections.abc import Sequence
 from fractions import Fraction
 
+from minimax.base.budget import Limits
 from minimax.base.errors import LimitError
 from minimax.base.limits import PRIOR_ATOMS, power
 from minimax.base.numbers import histogram
 from minimax.core.histories import Histories
+from minimax.core.method import Player
 from minimax.core.proof import Prior, Strategies
 from minimax.core.question import Question
 from minimax.statistical.no_free_lunch.proof import MajorityVote
@@ -27,7 +29,7 @@ def vote(outcomes: Sequence[int], width: int, tie: Fraction) -> list[Fraction]:
     return play
 
 
-def strategies(question: Question, proof: MajorityVote) -> Strategies:
+def strategies(question: Question, proof: MajorityVote, limits: Limits) -> Strategies:
     histories, width = Histories(question), len(question.problem.outcomes)
 
     def learner(sample: Sequence[object]) -> object:
@@ -46,3 +48,6 @@ def _uniform_prior(m: int) -> Prior:
     mass, nothing, weight = Fraction(1, m), Fraction(0), HALF**m
     labellings = itertools.product([(mass, nothing), (nothing, mass)], repeat=m)
     return tuple((weight, tuple(itertools.chain(*pairs))) for pairs in labellings)
+
+
+PLAYER = Player(strategies)

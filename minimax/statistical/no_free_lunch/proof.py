@@ -16,3 +16,6 @@ class MajorityVote(Proof):
 
     method = "majority vote"
     cells: Cells
+
+
+PROOFS: tuple[type[Proof], ...] = (MajorityVote,)

@@ -8,6 +8,7 @@ from fractions import Fraction
 import numpy as np
 
 from minimax.base.budget import Budget
+from minimax.core.method import Solver
 from minimax.core.proof import Proved
 from minimax.core.question import Question
 from minimax.core.table import Table
@@ -76,3 +77,6 @@ def _above_line(
         line = start * phi.denominator + rise * (draws * phi.denominator // phi.degree)
         numerators[row, 0] = phi.numerators[row, 0] * common - line
     return Polynomials(numerators, phi.denominator * common, phi.k, phi.degree)
+
+
+SOLVER = Solver(solve)

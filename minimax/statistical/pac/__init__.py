@@ -12,8 +12,8 @@ The *agnostic* value lets P be any distribution, and an output fails if its exce
 ``L(y) - min_f L(f)`` exceeds epsilon. It needs no hypothesis class: the outputs may be the rows of
 any table.
 
-**Symbols.** As in `statistical.iid`, but an action is an output, and ``q[h, a]`` is its chance after a
-sample with histogram h. The *threshold* is epsilon in the units of the integer table.
+**Symbols.** As in `statistical.iid`, but an action is an output, and ``q[h, a]`` is its chance
+after a sample with histogram h. The *threshold* is epsilon in the units of the integer table.
 
 **Method.** For one target, P ranges over a simplex with a vertex for each point. An output's risk
 is linear in P, so it fails on one side of a hyperplane. Splitting edges where those hyperplanes

@@ -24,6 +24,7 @@ from minimax.checking.basics import Bounds, dot, require
 from minimax.checking.cells import histograms, leaves, maximum
 from minimax.checking.game import Game, game_of, risks_of
 from minimax.checking.reduction import reduce
+from minimax.core.method import Checker
 from minimax.core.proof import Cells
 from minimax.core.question import Question
 from minimax.core.supervised import SupervisedProblem
@@ -38,8 +39,6 @@ from minimax.statistical.iid.check import (
 from minimax.statistical.iid.proof import Cover
 from minimax.statistical.pac.proof import Pac
 from minimax.statistical.questions import PacQuestion
-
-ADDED_OPTIONS = ("realizable",)
 
 # An agnostic proof has many splits at awkward fractions, each of which lengthens every number. So
 # its chances are rounded up to this many binary places, far finer than the solver's floats.
@@ -86,7 +85,7 @@ def _failing_outputs(
     game: Game, target: int, threshold: Fraction
 ) -> Callable[[Distribution], set[int]]:
     """The outputs that fail at a point of the target's face."""
-    base = game.reference[target] if game.fits is None else (0,) * game.width
+    base = game.reference[target] if game.fits is None else (0,) * game.outcome_count
     excesses = [[row[z] - base[z] for z in game.face(target)] for row in game.loss]
 
     @functools.cache  # neighbouring pieces share their vertices
@@ -122,11 +121,11 @@ def _worst_chance(
     if n == 0:
         # A constant is written as a polynomial of degree 1, with one value at every vertex.
         degree = 1
-        plays = [learner[(0,) * game.width]] * k
+        plays = [learner[(0,) * game.outcome_count]] * k
     else:
         degree = n
         samples = histograms(k, n, budget)
-        plays = [learner[embedded(counts, face, game.width)] for counts in samples]
+        plays = [learner[embedded(counts, face, game.outcome_count)] for counts in samples]
 
     worst = Fraction(0)
     bits = _BITS if game.fits is None else None
@@ -143,3 +142,6 @@ def _worst_chance(
         highest = maximum(failure, k, degree, cells, Fraction(0), budget=budget)
         worst = max(worst, highest / denominator)
     return worst
+
+
+CHECKER = Checker(check, (PacQuestion,), options=frozenset({"realizable"}))

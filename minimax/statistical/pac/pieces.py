@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.core.proof import Cells, Step
 from minimax.numerics.bernstein.simplex import bernstein
 
-Array = NDArray[Any]
 _PIECE_BYTES = 4000  # a piece's exact vertices, its step and its place in the search
 _ADVICE = "Use fewer outcomes or decisions"
 

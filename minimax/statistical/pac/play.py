@@ -1,5 +1,6 @@
 """The strategies are played as in `statistical.iid`."""
 
+from minimax.core.method import Player
 from minimax.statistical.iid.play import strategies
 
-__all__ = ["strategies"]
+PLAYER = Player(strategies)

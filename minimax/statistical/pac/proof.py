@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from minimax.core.proof import Cells
+from minimax.core.proof import Cells, Proof
 from minimax.statistical.iid.proof import Sample
 
 
@@ -17,3 +17,6 @@ class Pac(Sample):
 
     method = "pac"
     pieces: tuple[Cells, ...]  # the cells of each piece in turn
+
+
+PROOFS: tuple[type[Proof], ...] = (Pac,)

@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution
 from minimax.core.table import dot
 from minimax.numerics.bernstein.simplex import bernstein, branch
 from minimax.numerics.bernstein.simplex.ascent import Atom
-from minimax.numerics.double_oracle import Side
+from minimax.numerics.double_oracle import ProvedBound
 from minimax.numerics.rounding import rounded
-from minimax.statistical.iid.restricted_game import FloatCuts, Guarantee, SampleArena, mean_losses
+from minimax.statistical.iid.restricted_game import FloatCuts, Guarantee, SampleGame, mean_losses
 from minimax.statistical.iid.risk import Coordinates, Risk
 from minimax.statistical.iid.variables import Cut, Space
 from minimax.statistical.pac.pieces import Partition, cut_up
 
-Array = NDArray[Any]
 _INSIDE = Fraction(1, 2**48)  # the step towards a piece's centre: far below what floats resolve
 _ATOM_GRID = 2**60  # fine enough to keep that step, unless the piece is very thin
 _FIRST_PIECES = 40  # whose vertices are the master's first cuts
@@ -29,7 +27,7 @@ _FEW_SAMPLES = 150  # up to here, a dense matrix for each piece is quicker than 
 _COEFFICIENT_BYTES = 32  # a float, which the searches hold about four times over
 
 
-class Failures(SampleArena):
+class Failures(SampleGame):
     """P ranges over the pieces of every target. An output costs 1 where it fails, and else 0."""
 
     def __init__(self, space: Space, threshold: Fraction, budget: Budget) -> None:
@@ -121,7 +119,7 @@ class Failures(SampleArena):
 
     def upper(
         self, learner: Array, *, floor: float, slack: float, ceiling: float
-    ) -> tuple[Side[Guarantee] | None, branch.Bound]:
+    ) -> tuple[ProvedBound[Guarantee] | None, branch.Bound]:
         exact = self.space.rounded(learner)
         floats = exact.astype(float)
         coefficients = self.coefficients(floats)
@@ -138,8 +136,8 @@ class Failures(SampleArena):
             return None, found
         evidence = Guarantee(exact, found.tree)
         if not self._can_fail(floats):
-            return Side(Fraction(0), evidence), found
-        return Side(found.upper + self._rounding_error(coefficients), evidence), found
+            return ProvedBound(Fraction(0), evidence), found
+        return ProvedBound(found.upper + self._rounding_error(coefficients), evidence), found
 
     def _can_fail(self, learner: Array) -> bool:
         """Whether it ever plays an output that fails. No rounded chance is near to underflow."""

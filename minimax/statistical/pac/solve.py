@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from minimax.base.budget import Budget
+from minimax.core.method import Solver
 from minimax.core.proof import Cells, Proved
-from minimax.numerics.double_oracle import narrow
+from minimax.numerics.double_oracle import double_oracle
 from minimax.statistical.iid.proof import Cover
 from minimax.statistical.iid.restricted_game import Sides
 from minimax.statistical.iid.variables import Space, reduced_table
@@ -23,7 +24,7 @@ def solve(question: PacQuestion, tol: Fraction, budget: Budget) -> Iterator[Prov
     table, reduction = reduced_table(question, budget)
     space = Space(table, reduction, question.n, budget)
     arena = Failures(space, question.epsilon / table.unit, budget)
-    for stage in narrow(arena, min(tol, Fraction(1))):
+    for stage in double_oracle(arena, min(tol, Fraction(1))):
         proof = functools.partial(_proof, space, arena.partitions, Sides(stage.lower, stage.upper))
         yield Proved(stage.lower.value, min(stage.upper.value, Fraction(1)), proof)
 
@@ -39,3 +40,6 @@ def _proof(space: Space, partitions: list[Partition], sides: Sides, budget: Budg
         covers.append(Cover(comparator, partition.steps))
         pieces += [() if leaf is None else next(searched) for leaf in partition.leaves]
     return Pac(space.reduction, plays, sides.lower.evidence, tuple(covers), tuple(pieces))
+
+
+SOLVER = Solver(solve)

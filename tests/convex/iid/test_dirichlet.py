@@ -67,7 +67,7 @@ def test_a_prior_that_is_too_long_is_named_instead():
 
 def test_listing_the_prior_keeps_the_time_limit():
     with pytest.raises(mm.LimitError, match="time_limit"):
-        _ = mm.iid_value(P.square_loss(), 400, time_limit=0.2).prior
+        _ = mm.iid_value(P.square_loss(), 400, time_limit=1e-4).prior
 
 
 @pytest.mark.parametrize(("k", "n"), [(3, 2), (8, 4)])

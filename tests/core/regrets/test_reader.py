@@ -81,7 +81,7 @@ def test_a_damaged_notion(regret, tmp_path):
 
 
 def test_a_saved_table_serves_only_the_games_that_it_covers():
-    solution = mm.load(saved("state_plays_user"))
+    solution = mm.load(saved("state_plays_user"), check=False)
     notion = solution.options["regret"]
     assert mm.seq_value(solution.problem, 3, regret=notion, tol=0) == solution
     with pytest.raises(mm.InputError, match="does not have the game's decisions"):
@@ -100,7 +100,7 @@ def test_a_saved_table_serves_only_the_games_that_it_covers():
     ],
 )
 def test_a_damaged_table(change, message):
-    notion = mm.load(saved("state_plays_user")).options["regret"]
+    notion = mm.load(saved("state_plays_user"), check=False).options["regret"]
     table = dataclasses.replace(notion.transitions, **change)
     with pytest.raises(mm.InputError, match=message):
         mm.seq_value(BIT, 2, regret=dataclasses.replace(notion, transitions=table))

@@ -4,9 +4,11 @@ from fractions import Fraction as F
 import pytest
 
 import minimax as mm
+from minimax.decision.questions import RiskQuestion
+from tests.forgery import relabelled
 from tests.samples import saved
 
-SOLUTION = mm.load(saved("finite_risk"))
+SOLUTION = mm.load(saved("finite_risk"), check=False)
 
 
 def forged(solution=SOLUTION, **changes):
@@ -15,7 +17,7 @@ def forged(solution=SOLUTION, **changes):
 
 def test_another_problem_is_rejected():
     with pytest.raises(mm.CertificateError, match="does not apply"):
-        mm.verify(replace(SOLUTION, problem=mm.problems.treatment_choice()))
+        mm.verify(relabelled(SOLUTION, problem=mm.problems.treatment_choice()))
 
 
 @pytest.mark.parametrize(
@@ -35,4 +37,5 @@ def test_a_damaged_proof_is_rejected(changes, message):
 
 def test_a_scored_rule_does_not_prove_the_minimax_risk():
     with pytest.raises(mm.CertificateError, match="Upper bound"):
-        mm.verify(replace(mm.load(saved("finite_rule")), kind="risk"))
+        scored = mm.load(saved("finite_rule"), check=False)
+        mm.verify(replace(scored, _question=RiskQuestion(scored.problem, scored.n)))

@@ -5,12 +5,14 @@ import pytest
 
 import minimax as mm
 from minimax.base.budget import Budget
+from minimax.decision.questions import RiskQuestion
 from minimax.decision.rates.check import check
 from minimax.decision.rates.proof import Atom, Cover
+from tests.forgery import relabelled
 from tests.samples import saved
 
 ROUNDED, EXACT, SCORED = (
-    mm.load(saved(f"rate_{name}")) for name in ("risk", "risk_tangent", "rule")
+    mm.load(saved(f"rate_{name}"), check=False) for name in ("risk", "risk_tangent", "rule")
 )
 HALF, ONE = F(1, 2), F(1)
 LEAF = Cover((None,), {})
@@ -26,7 +28,7 @@ def tangent(*point):
 
 def test_another_problem_is_rejected():
     with pytest.raises(mm.CertificateError, match="does not apply"):
-        mm.verify(replace(EXACT, problem=mm.problems.prediction()))
+        mm.verify(relabelled(EXACT, problem=mm.problems.prediction()))
 
 
 @pytest.mark.parametrize(
@@ -60,7 +62,8 @@ def test_a_damaged_proof_is_rejected(solution, changes, message):
 
 def test_a_scored_rule_does_not_prove_the_minimax_risk():
     with pytest.raises(mm.CertificateError, match="Lower bound"):
-        mm.verify(replace(SCORED, kind="risk"))
+        scored = SCORED
+        mm.verify(replace(scored, _question=RiskQuestion(scored.problem, scored.n)))
 
 
 @pytest.mark.parametrize("solution", [ROUNDED, SCORED])

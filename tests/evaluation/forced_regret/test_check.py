@@ -24,7 +24,7 @@ def test_it_proves_no_minimax_value():
 
 def test_a_learners_score_proves_no_forced_regret():
     score = mm.worst_regret(LOPSIDED, lambda history: [1, 0], 3)
-    with pytest.raises(mm.CertificateError, match="only scores a learner"):
+    with pytest.raises(mm.CertificateError, match="does not apply to this kind of value"):
         mm.verify(replace(SOLUTION, _provider=score._proof))
 
 

@@ -93,6 +93,6 @@ def test_a_walk_over_known_bases_stops_at_the_time_limit(monkeypatch):
     budget = Budget(Limits(seconds=1000))
     games = Games([[0, 1], [1, 0]], 1, budget)
     games.solve(np.zeros((2, 1)), np.zeros(1, dtype=np.intp))
-    monkeypatch.setattr("time.monotonic", lambda: math.inf)
+    monkeypatch.setattr("minimax.base.budget.clock", lambda: math.inf)
     with pytest.raises(mm.LimitError, match="time_limit"):
         games.solve(np.zeros((2, 1)), np.zeros(1, dtype=np.intp))

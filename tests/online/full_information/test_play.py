@@ -7,6 +7,7 @@ from fractions import Fraction as F
 import pytest
 
 import minimax as mm
+from minimax.base.budget import Limits
 from minimax.online.full_information.play import strategies
 from tests import naive
 from tests.naive import ABSTAIN, CYCLIC
@@ -15,7 +16,7 @@ P = mm.problems
 
 
 def players(solution):
-    return strategies(solution._question, solution._proof)
+    return strategies(solution._question, solution._proof, Limits())
 
 
 @pytest.mark.parametrize(

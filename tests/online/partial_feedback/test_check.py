@@ -105,7 +105,9 @@ def test_the_best_reply_to_any_adversary_is_the_definitions(adversary, seed):
 
     proof = SequenceForm(random_learner(draw, Histories(question), False), Improvised())
     lower, _ = check(question, proof, Budget())
-    assert 3 * lower == naive.best_reply(problem, 3, play.strategies(question, proof).adversary)
+    assert 3 * lower == naive.best_reply(
+        problem, 3, play.strategies(question, proof, Limits()).adversary
+    )
 
 
 def test_the_check_keeps_its_limit():

@@ -163,7 +163,7 @@ def test_what_is_known_outlives_a_failure_of_floats(options, monkeypatch):
     assert found.upper == F(1, 2)
 
 
-@pytest.mark.parametrize("limit", [{"time_limit": 0.3}, {"memory_limit": 3e6}])
+@pytest.mark.parametrize("limit", [{"time_limit": 2e-3}, {"memory_limit": 3e6}])
 def test_limits_keep_what_was_proved(limit):
     with pytest.raises(mm.LimitError, match=next(iter(limit))) as caught:
         mm.seq_value(TWO, 5000, regret=PSEUDO, tol=1e-5, **limit)

@@ -3,13 +3,13 @@
 from unittest import mock
 
 import minimax as mm
-from minimax.statistical.iid import method_choice as effort
+from minimax.statistical.iid import method_choice
 
 
 def by_squares(function, *arguments, **options):
     """The call's result if squares were the only method, however few the outcomes."""
     with mock.patch.multiple(
-        effort,
+        method_choice,
         suits_squares=lambda k, n: n > 0,
         before_squares=lambda *_: None,
         after_squares=lambda *_: None,

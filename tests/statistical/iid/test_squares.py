@@ -7,7 +7,7 @@ import pytest
 
 import minimax as mm
 from minimax.numerics.sum_of_squares import search
-from minimax.statistical.iid import method_choice as effort
+from minimax.statistical.iid import method_choice
 from tests.statistical.iid.samples import by_squares
 
 P = mm.problems
@@ -71,7 +71,7 @@ def test_the_size_of_the_losses_does_not_matter(size):
 
 
 def test_four_experts_get_squares_once_cells_have_had_their_try(monkeypatch, tmp_path):
-    monkeypatch.setattr(effort, "_BRIEF", 1e4)
+    monkeypatch.setattr(method_choice, "_BRIEF", 1e4)
     mm.iid_value(P.experts(4), 2, tol=1e-8).save(tmp_path / "proof.json")
     solution = mm.verify(tmp_path / "proof.json")
     assert has_squares(solution)
@@ -86,7 +86,7 @@ def test_a_width_out_of_reach_ends_with_the_best_interval():
     assert partial.upper - partial.lower < 1e-8
 
 
-@pytest.mark.parametrize("limit", [{"time_limit": 1e-2}, {"memory_limit": 10**6}])
+@pytest.mark.parametrize("limit", [{"time_limit": 1e-4}, {"memory_limit": 10**6}])
 def test_a_limit_stops_the_squares(limit):
     with pytest.raises(mm.LimitError, match=next(iter(limit))):
         mm.iid_value(mm.Problem(table(8, 16)), 3, tol=1e-2, **limit)
@@ -107,7 +107,7 @@ def test_the_worst_risk_with_many_outcomes():
 
 
 def test_cells_finish_what_the_squares_leave(monkeypatch):
-    monkeypatch.setattr(effort, "suits_squares", lambda k, n: True)
-    monkeypatch.setattr(effort, "before_squares", lambda *_: None)
+    monkeypatch.setattr(method_choice, "suits_squares", lambda k, n: True)
+    monkeypatch.setattr(method_choice, "before_squares", lambda *_: None)
     solution = mm.verify(mm.iid_value(P.prediction(), 3, tol=1e-20))
     assert not has_squares(solution)

@@ -137,7 +137,7 @@ def test_splitting_anew_agrees_with_dense_transfers(realizable, monkeypatch):
 def test_only_the_agnostic_value_names_its_option():
     game = P.thresholds(1)
     assert dict(mm.pac_value(game, 1, "1/4", realizable=True).options) == {"epsilon": F(1, 4)}
-    assert agnostic(game, 1, "1/4").options.realizable is False
+    assert agnostic(game, 1, "1/4").options["realizable"] is False
 
 
 def test_a_sweep_keeps_the_two_values_apart(tmp_path):
@@ -157,7 +157,7 @@ def test_bad_arguments(game, realizable, message):
 
 
 @pytest.mark.parametrize(
-    ("n", "limit"), [(10**5, {}), (1, {"time_limit": 0.05}), (1, {"memory_limit": 10**5})]
+    ("n", "limit"), [(10**5, {}), (1, {"time_limit": 1e-4}), (1, {"memory_limit": 10**5})]
 )
 def test_limits(n, limit):
     with pytest.raises(mm.LimitError):

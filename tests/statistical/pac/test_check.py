@@ -47,7 +47,7 @@ def test_only_a_piece_where_another_comparator_is_better_may_be_skipped(agnostic
 def test_a_realizable_proof_does_not_bound_the_agnostic_value():
     truth = mm.pac_value(PAIR, 2, "1/4", realizable=False)
     with pytest.raises(mm.CertificateError):
-        mm.verify(replace(mm.pac_value(PAIR, 2, "1/4"), options=truth.options))
+        mm.verify(replace(mm.pac_value(PAIR, 2, "1/4"), _question=truth._question))
 
 
 def test_an_agnostic_prior_is_not_allowed_on_realizable_data():

@@ -7,17 +7,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.numerics import histograms as hist
 from minimax.numerics.bernstein.box.branch import Peak
 from minimax.numerics.bernstein.simplex.ascent import GRID
-
-Array = NDArray[Any]
 
 _GRID_POINTS = 2**16  # at most, in the first look at a polynomial
 _FROM_GRID = 8  # of its highest local maxima are climbed

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
-
-Array = NDArray[Any]
 
 # A smaller weight is dropped. A row has under 2^24 of them, so together they are below u / 8.
 _NEGLIGIBLE = 2.0**-80

@@ -7,15 +7,14 @@ depth first, so it holds only a few cells at a time, however large each is.
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.numerics.bernstein.box.bernstein import Splitter
 from minimax.numerics.bernstein.simplex.bernstein import split_error
 
-Array = NDArray[Any]
 Steps = tuple[int | None, ...]  # a tree in preorder: the axis that is halved, or None for a leaf
 
 _HALF = Fraction(1, 2)

@@ -7,17 +7,15 @@ another way: if the polynomial is concave on it, then it lies below its tangent 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from flint import fmpq
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.numerics.bernstein.box.bernstein import raised
 from minimax.numerics.bernstein.box.branch import Steps
 
-Array = NDArray[Any]
 Place = tuple[fmpq, ...]
 
 _MOST_CELLS = 64  # this only trades the chance of success against the time that a failure wastes

@@ -6,17 +6,16 @@ So every number here only steers the search. They suit polynomials of size 1.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.numerics.histograms import count, probabilities, require_tables, up
 from minimax.numerics.rounding import shares
 from minimax.numerics.tables import UNLIMITED
 
-Array = NDArray[Any]
 Term = Callable[[Array], Array]  # from [point, vertex] to the gradient at each point
 
 GRID = 2**28  # points are multiples of 1 / GRID, so that they are fractions of a modest length

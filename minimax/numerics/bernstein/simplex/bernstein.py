@@ -9,17 +9,14 @@ from __future__ import annotations
 
 import functools
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.numerics.histograms import count, histograms, rank, up
 from minimax.numerics.tables import UNLIMITED, kept
-
-Array = NDArray[Any]
 
 UNDERFLOW = Fraction(1, 2**1000)  # what underflow may add in one split: see `split_error`
 

@@ -16,11 +16,11 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.numerics.bernstein.simplex import bernstein
 from minimax.numerics.bernstein.simplex.tree import Move, Point, Tree
@@ -28,7 +28,6 @@ from minimax.numerics.histograms import histograms, up
 
 __all__ = ["HALF", "Bound", "Guide", "Move", "Tree", "bound", "grouped"]
 
-Array = NDArray[Any]
 HALF = Fraction(1, 2)
 
 # Floats between these sizes are far from both overflow and underflow: see `_rounding`.

@@ -12,11 +12,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution
 from minimax.numerics.bernstein.simplex import bernstein, branch
@@ -30,7 +29,6 @@ from minimax.numerics.tables import UNLIMITED
 
 __all__ = ["Point", "Polynomials", "TooManyCells", "Touching", "simple_points"]
 
-Array = NDArray[Any]
 
 # These numbers steer the search. None bears on whether a bound is true.
 _FLOAT_SPLITS = 1000  # floats are used if the slack is worth the rounding of this many splits...
