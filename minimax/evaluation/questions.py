@@ -46,6 +46,8 @@ class ScoringQuestion(Question):
     )
     # The learner's name in a sweep's rows.
     label: str | None = field(default=None, compare=False, kw_only=True, metadata=NOT_AN_OPTION)
+    # In a sweep, a built-in learner's name and parameters. The user's own code has none.
+    built_in: str | None = field(default=None, compare=False, kw_only=True, metadata=NOT_AN_OPTION)
 
     def setting(self) -> list[str]:
         words = super().setting()

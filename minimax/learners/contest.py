@@ -6,20 +6,13 @@ it may be a lambda, and only the learner itself travels to an executor's workers
 
 from __future__ import annotations
 
-import contextlib
 import inspect
-import itertools
 import json
-import random
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
 from minimax.base.errors import InputError, Keyword, Message, show
-from minimax.base.text import to_text
-from minimax.core.decisions.counts import as_shown, every_count, in_order
-from minimax.core.histories import Histories
-from minimax.core.proof import Play
 from minimax.core.question import Question
 from minimax.core.stateful import Stateful
 from minimax.decision.questions import WorstRuleQuestion
@@ -28,9 +21,8 @@ from minimax.evaluation.questions import (
     UserLearner,
     WorstRegretQuestion,
     WorstRiskQuestion,
-    sees_decisions,
 )
-from minimax.learners.names import CATALOGUE, maker
+from minimax.learners.names import CATALOGUE, BuiltIn
 
 Maker = Callable[..., UserLearner]  # from a problem, and n as a keyword
 Entrant = str | Maker | Stateful[Any]
@@ -42,9 +34,6 @@ _SCORES: dict[str, type[ScoringQuestion]] = {
     "iid": WorstRiskQuestion,
     "risk": WorstRuleQuestion,
 }
-_PROBES = 4  # histories along which a learner's plays are compared with those of an earlier run
-_LONGEST_PROBE = 32  # rounds of an online game
-_COUNTS = 4096  # the first counts, at which a statistical problem's rule is compared
 
 
 @dataclass(frozen=True)
@@ -71,11 +60,13 @@ class Contest:
         self, name: str, optima: Sequence[Question]
     ) -> Iterator[tuple[str, list[ScoringQuestion]]]:
         """For each learner on the problem of this name: what stands for that name in the key of its
-        rows, and a question for each of the optimum's."""
+        rows, and a question for each of the optimum's. Only a `built_in` one is known by that key.
+        """
         for label, make in self._makers.items():
+            built_in = str(make) if isinstance(make, BuiltIn) else None
             questions = [self._scoring(optimum, label, make) for optimum in optima]
-            first = min(questions, key=lambda question: in_order(question.n))
-            yield json.dumps([name, label, _fingerprint(first)]), questions
+            named = [replace(question, built_in=built_in) for question in questions]
+            yield json.dumps([name, label, built_in]), named
 
     def _scoring(self, optimum: Question, label: str, make: Maker) -> ScoringQuestion:
         asked, options = _SCORES[self._kind], dict(optimum.options)
@@ -109,11 +100,11 @@ def _named(learners: Entrants | None) -> list[tuple[str, object]]:
 
 def _maker(name: str, given: Any) -> Maker:
     if isinstance(given, str):
-        return maker(given)
+        return BuiltIn.read(given)
     if isinstance(given, Stateful):
         return lambda problem, n: given
     if any(given is make for make in CATALOGUE.values()):
-        return maker(given.__name__)
+        return BuiltIn.read(given.__name__)
     try:
         # By its name, so that n cannot be taken for a rate.
         inspect.signature(given).bind(None, n=1)
@@ -124,39 +115,3 @@ def _maker(name: str, given: Any) -> Maker:
             "Its second argument must be called n."
         ) from None
     return given
-
-
-def _fingerprint(question: ScoringQuestion) -> list[list[str]]:
-    """Some of the learner's plays. Code has no digest that lasts, so these tell most changed
-    learners from the one whose rows a file holds. They end at the first that fails."""
-    plays: list[Play] = []
-    with contextlib.suppress(Exception):  # the job meets the same error if it matters
-        for play in _some_plays(question):
-            plays.append(play)
-    return [[to_text(entry) for entry in play] for play in plays]
-
-
-def _some_plays(question: ScoringQuestion) -> Iterator[Play]:
-    learner = question.learner
-    assert learner is not None
-    if isinstance(question, WorstRuleQuestion):
-        problem = question.statistical
-        every = every_count(question.sizes, len(problem.observations))
-        for counts in filter(problem._can_show, itertools.islice(every, _COUNTS)):
-            yield problem._read_play(learner(as_shown(counts)), "A play")
-        return
-    if isinstance(question, WorstRegretQuestion) and sees_decisions(learner):
-        question = question.with_decisions_seen()
-    histories, draw = Histories(question), random.Random(0)
-    events = histories.events
-    for probe in range(1, _PROBES + 1):
-        if question.takes_sample:  # few different outcomes first, since those are likelier allowed
-            sample = itertools.cycle(draw.choices(events.labels, k=probe))
-            yield histories.flat(learner(tuple(itertools.islice(sample, question.n))), "A play")
-            continue
-        history: tuple[Any, ...] = ()
-        while len(history) < min(question.n, _LONGEST_PROBE):
-            play = histories.flat(learner(history), "A play")
-            yield play
-            action = draw.choice([a for a, p in enumerate(play) if p] or [0])
-            history += (events.labels[draw.choice(events.of_action(action))],)

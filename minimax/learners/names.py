@@ -8,11 +8,14 @@ from __future__ import annotations
 
 import inspect
 import math
+import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from fractions import Fraction
 
 from minimax import learners
 from minimax.base.errors import InputError, show
+from minimax.core.question import horizon
 from minimax.evaluation.questions import UserLearner
 from minimax.learners.arms import Arms
 from minimax.learners.comparators import Comparators
@@ -67,29 +70,46 @@ def usage(name: str) -> str:
     return name + "".join(slots[:needed]) + "".join(f"[{slot}]" for slot in slots[needed:])
 
 
-def maker(text: str) -> Callable[..., UserLearner]:
-    """The function of a problem and n that makes the learner which some text names.
+@dataclass(frozen=True)
+class BuiltIn:
+    """A built-in learner's name and arguments. Call it with a problem and n for the learner.
 
     >>> import minimax as mm
-    >>> print(*maker("thompson_sampling:1,1")(mm.problems.bandit(2), n=5)([(0, 1)]))
-    1/3 2/3
+    >>> named = BuiltIn.read("Thompson-sampling:1, 1")
+    >>> print(named, *named(mm.problems.bandit(2), n=5)([(0, 1)]))
+    thompson_sampling:1,1 1/3 2/3
     """
-    first, *parts = text.split(":")
-    name = first.strip().lower().replace("-", "_")
-    if name not in CATALOGUE:
-        raise InputError(
-            f"{show(text)} is no built-in learner. They are {', '.join(map(usage, CATALOGUE))}."
-        )
-    if not _needed(name) <= len(parts) <= len(_parameters(name)):
-        raise InputError(f"{show(text)} has the wrong number of arguments. Write {usage(name)}.")
-    arguments = [_argument(part, given.name) for part, given in zip(parts, _parameters(name))]
 
-    def make(problem: object, n: int) -> UserLearner:
-        if not arguments and name in _USUAL_RATES:
-            return CATALOGUE[name](problem, _USUAL_RATES[name](problem, n))
-        return CATALOGUE[name](problem, *arguments)
+    name: str
+    arguments: tuple[str, ...]
 
-    return make
+    @classmethod
+    def read(cls, text: str) -> BuiltIn:
+        first, *parts = text.split(":")
+        name = first.strip().lower().replace("-", "_")
+        if name not in CATALOGUE:
+            known = ", ".join(map(usage, CATALOGUE))
+            raise InputError(f"{show(text)} is no built-in learner. They are {known}.")
+        if not _needed(name) <= len(parts) <= len(_parameters(name)):
+            raise InputError(
+                f"{show(text)} has the wrong number of arguments. Write {usage(name)}."
+            )
+        return cls(name, tuple(re.sub(r"\s*([,;])\s*", r"\1", part.strip()) for part in parts))
+
+    def __str__(self) -> str:
+        return ":".join([self.name, *self.arguments])
+
+    def __call__(self, problem: object, n: object) -> UserLearner:
+        make = CATALOGUE[self.name]
+        if not self.arguments and self.name in _USUAL_RATES:
+            return make(problem, _USUAL_RATES[self.name](problem, horizon(n, 0)))
+        names = [parameter.name for parameter in _parameters(self.name)]
+        return make(problem, *map(_argument, self.arguments, names))
+
+
+def learner_for(learner: UserLearner | str, problem: object, n: object) -> UserLearner:
+    """The learner itself or, for a name, the built-in one for this problem and horizon."""
+    return BuiltIn.read(learner)(problem, n) if isinstance(learner, str) else learner
 
 
 def _parameters(name: str) -> list[inspect.Parameter]:
@@ -107,7 +127,6 @@ def _argument(text: str, parameter: str) -> object:
     """The learners read ``1/2`` and ``0.5`` themselves, exactly."""
     if parameter in _LISTS:
         return [_argument(entry, "") for entry in text.split(",")]
-    text = text.strip()
     if text.isdecimal() and len(text) <= _LONGEST_INTEGER:
         return int(text)
     return text

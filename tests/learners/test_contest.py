@@ -6,7 +6,7 @@ from fractions import Fraction as F
 import pytest
 
 import minimax as mm
-from minimax.learners.names import maker
+from minimax.learners.names import BuiltIn
 
 P, L = mm.problems, mm.learners
 EXPERTS = P.experts(2)
@@ -45,17 +45,17 @@ def test_a_statistical_rule_is_scored_by_its_risk():
 
     best, usual = rows("maximum_likelihood")
     assert (best["value"], usual["value"]) == pytest.approx((1 / 36, 1 / 16), abs=1e-6)
-    assert rows(lambda problem, n: lambda counts: "1/2")[1]["key"] != usual["key"]
 
 
-def test_a_file_keeps_a_learners_rows_only_while_it_plays_alike(tmp_path):
-    def run(rate, horizons):
-        learners = {"mine": lambda problem, n: L.hedge(problem, rate)}
-        return mm.sweep("experts:2", horizons, learners=learners, output=tmp_path / "rows.csv")
+@pytest.mark.parametrize("other", ["hedge:5", "follow_the_leader"])
+def test_a_file_keeps_a_built_in_learners_rows_only_for_the_same_learner(other, tmp_path):
+    def run(learner):
+        path = tmp_path / "rows.csv"
+        return mm.sweep("experts:2", [1, 4], learners={"H": learner}, output=path)[-1]
 
-    first, longer, changed = run(1, [2])[1], run(1, [2, 3])[2], run(2, [2])[1]
-    assert first == longer
-    assert F(changed["exact"]) == mm.worst_regret(EXPERTS, L.hedge(EXPERTS, 2), 2).exact
+    first, again, changed = run("hedge:0.1"), run(" Hedge: 0.1"), run(other)
+    assert first == again and changed["key"] != first["key"]
+    assert F(changed["exact"]) == mm.worst_regret(EXPERTS, BuiltIn.read(other)(EXPERTS, 4), 4).exact
 
 
 @pytest.mark.slow
@@ -91,10 +91,10 @@ def test_a_mistake_is_named(arguments, message):
 
 def test_the_usual_rates():
     doubled = mm.Problem([[0, 2], [2, 0]])
-    assert maker("Hedge")(doubled, 8)([1]) == pytest.approx(
+    assert BuiltIn.read("Hedge")(doubled, 8)([1]) == pytest.approx(
         L.hedge(P.prediction(), math.sqrt(math.log(2)))([1])
     )
     bandit = P.bandit(2)
-    assert maker("exp3")(bandit, 4)([(0, 1)]) == pytest.approx(
+    assert BuiltIn.read("exp3")(bandit, 4)([(0, 1)]) == pytest.approx(
         L.exp3(bandit, math.sqrt(math.log(2) / 4))([(0, 1)])
     )

@@ -10,7 +10,7 @@ from minimax.cli import files, flags, inputs, values
 from minimax.cli.messages import Status
 from minimax.evaluation.questions import WorstRegretQuestion, WorstRiskQuestion
 from minimax.export.records import require_scale
-from minimax.learners.names import CATALOGUE, maker, usage
+from minimax.learners.names import CATALOGUE, BuiltIn, usage
 
 SUMMARY = "the worst case of a built-in learner"
 
@@ -38,7 +38,7 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Status:
-    problem, make = inputs.problem(args), maker(args.learner)
+    problem, make = inputs.problem(args), BuiltIn.read(args.learner)
     require_scale(args.scale, args.kind)
     online = args.kind == "seq"
     asked = WorstRegretQuestion if online else WorstRiskQuestion

@@ -21,9 +21,9 @@ from minimax.core.method import Checker
 from minimax.core.proof import Play, entry
 from minimax.core.question import Question
 from minimax.evaluation.convex.proof import ScoredConvex
+from minimax.evaluation.players.check_table import Follower
 from minimax.evaluation.questions import WorstRegretQuestion, WorstRiskQuestion
 from minimax.evaluation.worst_risk.check import by_histogram, check_sequence
-from minimax.evaluation.worst_risk.check_machine import Follower
 
 
 def check(question: Question, proof: ScoredConvex, budget: Budget) -> Bounds:

@@ -24,9 +24,9 @@ from minimax.core.method import Solver
 from minimax.core.proof import Play, Proved
 from minimax.core.question import Question
 from minimax.evaluation.convex.proof import ScoredConvex
+from minimax.evaluation.players.tabulation import Tabulation, tabulate
 from minimax.evaluation.questions import ScoringQuestion
 from minimax.evaluation.worst_risk.paths import worst_path
-from minimax.evaluation.worst_risk.tabulation import Tabulation, tabulate
 from minimax.numerics.bernstein.simplex.ascent import Climber
 
 # How far outside the set a point may lie, relative to the set's size. A conic solver's projection

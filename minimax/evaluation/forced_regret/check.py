@@ -17,9 +17,9 @@ from minimax.checking.game import game_of
 from minimax.core.method import Checker
 from minimax.core.question import Question
 from minimax.evaluation.forced_regret.proof import Forced
+from minimax.evaluation.players.check_table import Follower
 from minimax.evaluation.questions import ForcedQuestion
 from minimax.evaluation.worst_regret.check_moves import Gaps
-from minimax.evaluation.worst_risk.check_machine import Follower
 
 
 def check(question: Question, proof: Forced, budget: Budget) -> Bounds:

@@ -11,7 +11,7 @@ from minimax.core.method import Player
 from minimax.core.proof import History, Strategies
 from minimax.core.question import Question
 from minimax.evaluation.forced_regret.proof import Forced
-from minimax.evaluation.worst_risk.play_machine import play_in, state_after, state_names
+from minimax.evaluation.players.play_table import play_in, state_after, state_names
 
 
 def strategies(question: Question, proof: Forced, limits: Limits) -> Strategies:

@@ -16,11 +16,11 @@ from minimax.core.method import Solver
 from minimax.core.proof import Proved
 from minimax.core.table import Table, dot, numbered
 from minimax.evaluation.forced_regret.proof import Forced
+from minimax.evaluation.players.explorer import ADVICE, Explorer
+from minimax.evaluation.players.plain import as_stateful
 from minimax.evaluation.questions import ForcedQuestion
 from minimax.evaluation.worst_regret.graph import batches, pairs
 from minimax.evaluation.worst_regret.regrets import Usual
-from minimax.evaluation.worst_risk.by_history import as_stateful
-from minimax.evaluation.worst_risk.explorer import ADVICE, Explorer
 
 _MOVE_BYTES = 200  # a chance as a short fraction, with its places in arrays
 _GAP_BYTES = 24  # a gap in the arrays that one step makes

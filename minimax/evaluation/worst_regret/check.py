@@ -22,11 +22,11 @@ from minimax.checking.game import Game, game_of
 from minimax.core.convex import ConvexProblem
 from minimax.core.method import Checker
 from minimax.core.question import Question
+from minimax.evaluation.players.check_table import Follower
 from minimax.evaluation.questions import WorstRegretQuestion
 from minimax.evaluation.worst_regret.check_moves import Exact, Moves, Node, moves_of
 from minimax.evaluation.worst_regret.proof import Replies, ScoredStates
 from minimax.evaluation.worst_risk.check import flows_of
-from minimax.evaluation.worst_risk.check_machine import Follower
 from minimax.online.partial_feedback.check_learner import events_of
 from minimax.online.stochastic import check as stochastic
 from minimax.statistical.iid.check import check_allowed

@@ -11,8 +11,8 @@ from minimax.base.numbers import Indices, Rows
 from minimax.checking.game import Game
 from minimax.checking.regrets import Move, Rules, rules_of
 from minimax.core.supervised import SupervisedProblem
+from minimax.evaluation.players.check_table import Follower
 from minimax.evaluation.questions import WorstRegretQuestion
-from minimax.evaluation.worst_risk.check_machine import Follower
 from minimax.online.partial_feedback.check_learner import events_of
 
 Exact = Fraction | int

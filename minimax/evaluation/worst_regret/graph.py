@@ -12,7 +12,7 @@ from minimax.base.budget import Budget
 from minimax.core.histories import Events
 from minimax.core.question import Question
 from minimax.core.regrets.notion import FORBIDDEN
-from minimax.evaluation.worst_risk.explorer import ADVICE, Explorer
+from minimax.evaluation.players.explorer import ADVICE, Explorer
 from minimax.numerics.machines.machine import RegretMachine
 
 NOWHERE = -1  # in place of the next node, where the game is over or a branch is never taken

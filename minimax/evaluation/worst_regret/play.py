@@ -13,9 +13,9 @@ from minimax.core.histories import Histories
 from minimax.core.method import Player
 from minimax.core.proof import History, Strategies
 from minimax.core.question import Question
+from minimax.evaluation.players.play_table import learner_of
 from minimax.evaluation.questions import WorstRegretQuestion
 from minimax.evaluation.worst_regret.proof import Replies, ScoredStates
-from minimax.evaluation.worst_risk.play_machine import learner_of
 
 
 def strategies(question: Question, proof: ScoredStates, limits: Limits) -> Strategies:

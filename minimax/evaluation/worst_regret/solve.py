@@ -9,13 +9,13 @@ from minimax.base.budget import Budget
 from minimax.base.limits import power
 from minimax.core.method import Solver
 from minimax.core.proof import Proved
+from minimax.evaluation.players.explorer import Explorer
 from minimax.evaluation.questions import WorstRegretQuestion, sees_decisions
 from minimax.evaluation.worst_regret import adaptive, oblivious
 from minimax.evaluation.worst_regret.graph import Graph, graph_of, has_branches
 from minimax.evaluation.worst_regret.plays import FEW_NODES, in_floats, in_fractions, in_integers
 from minimax.evaluation.worst_regret.proof import ScoredStates
 from minimax.evaluation.worst_regret.regrets import regrets_of
-from minimax.evaluation.worst_risk.explorer import Explorer
 from minimax.evaluation.worst_risk.keys import SEQUENCE_BYTES
 from minimax.evaluation.worst_risk.proof import PlayerTable
 

@@ -18,11 +18,11 @@ from minimax.base.errors import LimitError
 from minimax.base.numbers import Indices
 from minimax.core.histories import Events
 from minimax.core.proof import Proved
+from minimax.evaluation.players.explorer import ADVICE, Explorer
 from minimax.evaluation.questions import ScoringQuestion
 from minimax.evaluation.worst_regret.graph import batches, pairs
 from minimax.evaluation.worst_regret.plays import FEW_NODES, Plays, in_floats, in_fractions
 from minimax.evaluation.worst_regret.proof import ScoredStates
-from minimax.evaluation.worst_risk.explorer import ADVICE, Explorer
 from minimax.evaluation.worst_risk.independent import peak
 from minimax.evaluation.worst_risk.solve import width_for
 from minimax.numerics.bernstein.simplex.polynomials import Polynomials

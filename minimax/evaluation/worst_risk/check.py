@@ -20,8 +20,8 @@ from minimax.checking.game import Game, game_of
 from minimax.core.convex import ConvexProblem
 from minimax.core.method import Checker
 from minimax.core.question import Question
+from minimax.evaluation.players.check_table import Follower, Shares
 from minimax.evaluation.questions import WorstRegretQuestion, WorstRiskQuestion
-from minimax.evaluation.worst_risk.check_machine import Follower, Shares
 from minimax.evaluation.worst_risk.proof import Recorded, Scored
 from minimax.online.partial_feedback.check_learner import (
     Walk,

@@ -19,9 +19,9 @@ from minimax.base.numbers import Distribution, Indices
 from minimax.core.proof import Proved, spread
 from minimax.core.question import Question
 from minimax.core.table import Table
+from minimax.evaluation.players.tabulation import Tabulation
 from minimax.evaluation.worst_risk.paths import Exact
 from minimax.evaluation.worst_risk.proof import Scored
-from minimax.evaluation.worst_risk.tabulation import Tabulation
 from minimax.numerics import histograms as hist
 from minimax.numerics.bernstein.simplex.polynomials import Polynomials
 from minimax.online.stochastic.counts import Counts

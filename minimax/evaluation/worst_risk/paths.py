@@ -17,8 +17,8 @@ from typing import NamedTuple
 
 from minimax.base.budget import Budget
 from minimax.base.numbers import Histogram, Indices
+from minimax.evaluation.players.tabulation import Tabulation
 from minimax.evaluation.worst_risk.keys import plus
-from minimax.evaluation.worst_risk.tabulation import Tabulation
 from minimax.numerics.induction import backward
 
 Exact = Fraction | int

@@ -13,7 +13,7 @@ from minimax.core.labels import Label
 from minimax.core.method import Player
 from minimax.core.proof import Strategies
 from minimax.core.question import Question
-from minimax.evaluation.worst_risk.play_machine import learner_of
+from minimax.evaluation.players.play_table import learner_of
 from minimax.evaluation.worst_risk.proof import Scored, Worst
 from minimax.online.partial_feedback.play import events_seen, key_of, play_of
 

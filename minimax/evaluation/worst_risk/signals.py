@@ -18,9 +18,9 @@ from typing import NamedTuple
 from minimax.base.budget import Budget
 from minimax.base.numbers import Histogram, Indices, histogram
 from minimax.core.table import Table
+from minimax.evaluation.players.tabulation import Tabulation
 from minimax.evaluation.worst_risk.keys import plus
 from minimax.evaluation.worst_risk.paths import Exact, WorstPath
-from minimax.evaluation.worst_risk.tabulation import Tabulation
 from minimax.numerics.induction import backward
 
 Node = tuple[Indices, Histogram]  # the learner's key, and the counts of the outcomes

@@ -12,12 +12,12 @@ from minimax.core.arguments import COARSE, FINE
 from minimax.core.method import Solver
 from minimax.core.proof import Proved
 from minimax.core.question import Question
+from minimax.evaluation.players.tabulation import Tabulation, tabulate
 from minimax.evaluation.questions import ScoringQuestion
 from minimax.evaluation.worst_risk import independent, signals
 from minimax.evaluation.worst_risk.keys import SEQUENCE_BYTES
 from minimax.evaluation.worst_risk.paths import Exact, worst_path
 from minimax.evaluation.worst_risk.proof import Scored
-from minimax.evaluation.worst_risk.tabulation import Tabulation, tabulate
 from minimax.numerics.sum_of_squares import search as squares
 from minimax.statistical.iid.method_choice import suits_squares
 from minimax.statistical.iid.variables import require_room

@@ -7,7 +7,7 @@ import pytest
 
 import minimax as mm
 from minimax.base.numbers import distribution
-from minimax.evaluation.worst_risk.quick import quick_distribution
+from minimax.evaluation.players.reading import quick_distribution
 from tests import naive
 from tests.evaluation.worst_regret.naive import plain, random_machine
 from tests.naive import BIT

@@ -18,10 +18,10 @@ from minimax.core.convex import ConvexProblem
 from minimax.core.histories import Events
 from minimax.core.proof import Play
 from minimax.core.stateful import Stateful
+from minimax.evaluation.players.audit import audit, seems_to_ignore_order
+from minimax.evaluation.players.explorer import ADVICE, Explorer
 from minimax.evaluation.questions import ScoringQuestion
-from minimax.evaluation.worst_risk.audit import audit, seems_to_ignore_order
 from minimax.evaluation.worst_risk.caller import Caller
-from minimax.evaluation.worst_risk.explorer import ADVICE, Explorer
 from minimax.evaluation.worst_risk.keys import Keys, StateKeys, plus
 from minimax.evaluation.worst_risk.proof import PlayerTable, Recorded
 from minimax.numerics import histograms as hist

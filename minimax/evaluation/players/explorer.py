@@ -23,12 +23,12 @@ from minimax.core.labels import Label
 from minimax.core.problem import Problem
 from minimax.core.proof import Play
 from minimax.core.stateful import Stateful
+from minimax.evaluation.players.audit import differ, play_text, repeats, retests
+from minimax.evaluation.players.plain import ByHistory, as_stateful
+from minimax.evaluation.players.reading import Weights, quick_distribution
 from minimax.evaluation.questions import ScoringQuestion
-from minimax.evaluation.worst_risk.audit import differ, play_text, repeats, retests
-from minimax.evaluation.worst_risk.by_history import ByHistory, as_stateful
 from minimax.evaluation.worst_risk.caller import require_same_sight
 from minimax.evaluation.worst_risk.proof import UNKNOWN, PlayerTable
-from minimax.evaluation.worst_risk.quick import Weights, quick_distribution
 from minimax.numerics.integers import lengthened, over_common
 
 Reader = Callable[[object, str], Play]  # checks an answer, which the text names
