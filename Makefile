@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-slow test-lowest test-sdist lint guards checks bench tables
+.PHONY: demo test test-slow test-lowest test-sdist lint guards checks bench tables docs trusted test-quick
 
 demo: .venv/.product
 	$(BIN)/minimax compare examples/data/umbrella.csv -n 1-6
 
 test: .venv/.dev
 	$(BIN)/pytest -q -n 2
+
+# The two main methods, and the tests that all methods share.
+test-quick: .venv/.dev
+	$(BIN)/pytest -q -n 2 tests/online/full_information tests/statistical/iid tests/api tests/certificates
 
 test-slow: .venv/.dev
 	$(BIN)/pytest -q -m slow
@@ -33,6 +37,12 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/.dev
+	$(BIN)/sphinx-build -q -W --keep-going docs build/docs
+
+trusted: .venv/.product
+	$(BIN)/python -m tools.trusted
 
 checks: .venv/.product
 	$(BIN)/python -m paper_checks

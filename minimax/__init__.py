@@ -26,7 +26,7 @@ from minimax.solution import Solution
 from minimax.sweeps import sweep
 from minimax.tables.read import read_table
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "CertificateError",
     "ConvexProblem",
