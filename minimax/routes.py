@@ -116,14 +116,6 @@ def other_regret(question: Question) -> bool:
     return "regret" in question.added_options
 
 
-def by_states(question: Question) -> bool:
-    return isinstance(question, WorstRegretQuestion) and question.by_states
-
-
-def by_histories(question: Question) -> bool:
-    return not by_states(question)
-
-
 def points_to_spare(question: Question) -> bool:
     """Whether the class is all binary labellings, on enough points for a short argument."""
     problem = question.problem
@@ -179,12 +171,16 @@ ROUTES = (
     Route(RiskQuestion, "decision.rates", (problem_is(RateProblem),)),
     Route(WorstRuleQuestion, "decision.finite", (problem_is(DecisionProblem),)),
     Route(WorstRuleQuestion, "decision.rates", (problem_is(RateProblem),)),
-    Route(WorstRegretQuestion, "evaluation.worst_regret", (finite, by_states), options=("regret",)),
-    Route(WorstRegretQuestion, "evaluation.worst_risk", (finite, by_histories)),
-    Route(ForcedQuestion, "evaluation.forced_regret"),
-    Route(WorstRegretQuestion, "evaluation.convex", (convex,)),
-    Route(WorstRiskQuestion, "evaluation.worst_risk", (finite,)),
-    Route(WorstRiskQuestion, "evaluation.convex", (convex,)),
+    Route(
+        WorstRegretQuestion,
+        "evaluation.worst_regret",
+        (finite,),
+        options=("regret", "realizable", "sorted_histories"),
+    ),
+    Route(WorstRegretQuestion, "evaluation.convex", (convex,), options=("sorted_histories",)),
+    Route(WorstRiskQuestion, "evaluation.worst_risk", (finite,), options=("sorted_histories",)),
+    Route(WorstRiskQuestion, "evaluation.convex", (convex,), options=("sorted_histories",)),
+    Route(ForcedQuestion, "evaluation.forced_regret", options=("sorted_histories",)),
 )
 
 QUESTIONS = {route.question.kind: route.question for route in ROUTES}

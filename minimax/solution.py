@@ -19,6 +19,7 @@ from minimax.core.interval import Interval
 from minimax.core.proof import History, Prior, Proof, Proved, Strategies
 from minimax.core.question import AnyProblem, Options, Question
 from minimax.core.table import is_split
+from minimax.core.traits import Traits
 from minimax.export import strategy_rows
 from minimax.routes import route_of
 
@@ -46,6 +47,10 @@ class Learner:
     @property
     def ignores_order(self) -> bool:
         return self.solution._strategies.ignores_order
+
+    @property
+    def _traits(self) -> Traits:
+        return Traits(self.ignores_order, self._sees_signals, self._sees_decisions, is_ours=True)
 
     @property
     def _sees_signals(self) -> bool:
