@@ -326,10 +326,10 @@ class Solution(Interval):
         return state | {"_question": self._question.bare()}
 
     def __repr__(self) -> str:
-        return f"<Solution: {self._question.describe()}: {self}>"
+        return f"<Solution: {self._question.describe()}: {self}{self._question.unit()}>"
 
     def _repr_html_(self) -> str:
-        facts = {"value": str(self)}
+        facts = {"value" + self._question.unit(): str(self)}
         if self.total is not None:
             facts["total regret"] = str(self.total)
         facts["game"] = repr(self.problem)[1:-1]

@@ -32,12 +32,13 @@ class Target:
     is_aim: bool = False
     span: Fraction | None = None  # of the losses that matter
 
-    def will_do(self, proved: Proved) -> bool:
+    def will_do(self, proved: Proved | Interval) -> bool:
         """Whether a call that can go no further may return this interval."""
-        if proved.width <= self.width:
+        width = proved.upper - proved.lower
+        if width <= self.width:
             return True
         size = max(proved.lower, -proved.upper)  # the value is at least this far from 0
-        return self.is_aim and proved.width <= _FAIR * min(size, self.span or size)
+        return self.is_aim and width <= _FAIR * min(size, self.span or size)
 
 
 def target_of(question: Question, tol: Number | None, budget: Budget) -> Target:

@@ -76,6 +76,7 @@ class Limits:
             progress.BarColumn(),
             progress.TimeElapsedColumn(),
             console=Console(stderr=True),
+            transient=True,
             redirect_stdout=False,  # what a user's learner prints stays on standard output
         ) as bar:
             task = bar.add_task(title, total=1)

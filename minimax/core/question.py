@@ -189,6 +189,11 @@ class Question(_Setting, abc.ABC):
             words.append(f"{len(self.distributions)} allowed distributions")
         return words
 
+    @classmethod
+    def unit(cls) -> str:
+        """What must follow the value wherever it is shown with words."""
+        return " per round" if cls.online and "per round" not in cls.title else ""
+
     def describe(self) -> str:
         return ", ".join([f"{self.title} at n = {self.n}", *self.setting()])
 

@@ -85,7 +85,8 @@ def test_the_time_limit_never_decides_which_value_is_returned(solver, clock):
     assert width(caught.value.partial) == F("1e-6")
 
 
-def test_the_progress_bar_shows_the_interval(solver, capsys):
+def test_the_progress_bar_shows_the_interval(solver, capsys, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")  # the bar is drawn only at a terminal
     solver((1, "1e-5"))
     mm.iid_value(GAME, 1, progress=True)
     assert "V^iid at n = 1: 0.5000" in capsys.readouterr().err

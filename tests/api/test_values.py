@@ -104,7 +104,8 @@ def test_a_limit_leaves_the_best_proved_solution(monkeypatch):
     assert naive.near(mm.verify(caught.value.partial), "0.3145371339")
 
 
-def test_progress_goes_to_standard_error(capsys):
+def test_progress_goes_to_standard_error(capsys, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")  # the bar is drawn only at a terminal
     mm.seq_value(BIT, 5, progress=True)
     out, err = capsys.readouterr()
     assert not out and "V^seq at n = 5" in err
