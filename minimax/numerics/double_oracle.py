@@ -11,19 +11,17 @@ from __future__ import annotations
 
 import abc
 import math
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Generic, TypeVar, cast
+from typing import Generic, TypeVar, cast
 
 import numpy as np
 
-from minimax.base.arrays import Array
 from minimax.base.budget import Budget
-from minimax.numerics.bernstein.simplex.ascent import Atom, Climber, Term, on_grid, scattered
-from minimax.numerics.bernstein.simplex.branch import Bound
 
-Weighted = list[tuple[float, Atom]]
+Point = TypeVar("Point", bound=Hashable)  # nature's choice, such as a distribution
+Weighted = list[tuple[float, Point]]  # each point after its weight, or after its payoff
 
 Evidence = TypeVar("Evidence", covariant=True)
 Learner = TypeVar("Learner")  # a learner in floats, as the master gives it
@@ -42,11 +40,10 @@ _PROGRESS = 0.9  # progress is a gap that has fallen to this share of what it wa
 # A proved interval is about as wide as the highest payoff found above the lower bound, plus the
 # slack of the branch and bound. These shares of the goal leave a little room for rounding.
 _GAP_SHARE = 1 / 3  # the gap in floats at which a proof is tried
-_CEILING_SHARE = 1 / 2  # a payoff this far above the lower bound ends the attempt
+_GIVE_UP_SHARE = 1 / 2  # a payoff this far above the lower bound ends the attempt
 _SLACK_SHARE = 0.45
 
 # How many distributions are passed around. More make each round slower, and the rounds fewer.
-_FIRST_ATOMS = 20  # in the first master
 _FROM_PRIOR = 60  # of the prior's heaviest atoms, as starts of the local search
 _REMEMBERED = 40  # of the best learner's peaks, as further starts
 _FROM_SEARCH = 30  # of a learner's peaks, as new cuts
@@ -63,91 +60,69 @@ class ProvedBound(Generic[Evidence]):
 
 
 @dataclass(frozen=True)
-class Stage(Generic[Learner, Lower, Upper]):
+class Stage(Generic[Point, Learner, Lower, Upper]):
     """The best bounds proved so far, and the best strategies in floats."""
 
     lower: ProvedBound[Lower]
     upper: ProvedBound[Upper]
     learner: Learner
-    prior: Weighted
+    prior: Weighted[Point]
 
 
-class RestrictedGame(abc.ABC, Generic[Learner, Lower, Upper]):
-    """A game as the double oracle sees it, scaled so that losses are of size 1.
-
-    P ranges over `pieces` simplices with k vertices each, and on each of them a learner's payoff is
-    a polynomial of the given degree, plus the `Climber`'s term if there is one.
-    """
+class RestrictedGame(abc.ABC, Generic[Point, Learner, Lower, Upper]):
+    """A game in which nature is held to the points added so far. Its losses are of size 1."""
 
     # A game whose prior needs many atoms raises these two.
     starts_per_round = _FROM_PRIOR
     cuts_per_round = _FROM_SEARCH
 
-    def __init__(
-        self,
-        pieces: int,
-        k: int,
-        degree: int,
-        budget: Budget,
-        term: Term | None = None,
-    ) -> None:
-        self.pieces = pieces
-        self.k = k
-        self.degree = degree
+    def __init__(self, budget: Budget) -> None:
         self.budget = budget
-        self.climber = Climber(k, degree, term, budget)
 
     @abc.abstractmethod
-    def add(self, atoms: list[Atom]) -> None:
-        """Let the master's adversary use these distributions."""
+    def first_points(self) -> list[Point]:
+        """The points with which nature starts."""
 
     @abc.abstractmethod
-    def master(self, gap: float) -> tuple[Learner, Weighted, float] | None:
+    def add(self, points: list[Point], /) -> None:
+        """Let nature use these points too."""
+
+    @abc.abstractmethod
+    def master(self, gap: float) -> tuple[Learner, Weighted[Point], float] | None:
         """A learner, a prior, and its Bayes value in floats. ``None`` if the solver failed."""
 
     @abc.abstractmethod
-    def coefficients(self, learner: Learner) -> Array:
-        """The learner's payoff, as a column of Bernstein coefficients for each piece."""
+    def worst_points(self, learner: Learner, starts: list[Point]) -> Weighted[Point]:
+        """Points that are bad for the learner, with its payoff at each, the worst first."""
 
     @abc.abstractmethod
-    def lower(self, prior: Weighted) -> ProvedBound[Lower]:
+    def lower(self, prior: Weighted[Point]) -> ProvedBound[Lower]:
         """Prove the prior's Bayes value."""
 
     @abc.abstractmethod
     def upper(
-        self, learner: Learner, *, floor: float, slack: float, ceiling: float
-    ) -> tuple[ProvedBound[Upper] | None, Bound]:
-        """Prove the learner's worst case. The keywords are those of `branch.bound`."""
+        self, learner: Learner, *, known_value: float, slack: float, give_up_above: float
+    ) -> tuple[ProvedBound[Upper] | None, Weighted[Point]]:
+        """Prove the learner's worst case, to within `slack` of it or of `known_value`.
+
+        The list holds any points above `known_value` that the proof met, with their payoffs. Once
+        one is above `give_up_above`, the bound may be ``None``.
+        """
 
     def blend(self, first: Learner, second: Learner) -> Learner:
         """A learner at least as good as the even mixture of two. For arrays, that is their mean."""
         return cast(Learner, (np.asarray(first) + np.asarray(second)) / 2)
 
-    def peaks(self, learner: Learner, starts: list[Atom]) -> Weighted:
-        """Distributions that are bad for the learner, with its payoff at each, the worst first."""
-        return self.climber.peaks(self.coefficients(learner), starts)
-
-    def first_atoms(self) -> list[Atom]:
-        """The vertices of some pieces, and a few points inside them."""
-        random = np.random.default_rng(0)
-        pieces = random.permutation(self.pieces)[:_FIRST_ATOMS].tolist()
-        each = max(2, _FIRST_ATOMS // len(pieces))
-        atoms = []
-        for piece in pieces:
-            for point in scattered(self.k, each, random).tolist():
-                atoms.append(Atom(piece, tuple(point)))
-        return atoms
-
 
 def double_oracle(
-    arena: RestrictedGame[Learner, Lower, Upper], width: float | Fraction
-) -> Iterator[Stage[Learner, Lower, Upper]]:
+    game: RestrictedGame[Point, Learner, Lower, Upper], width: float | Fraction
+) -> Iterator[Stage[Point, Learner, Lower, Upper]]:
     """Ever narrower proved intervals, down to `width` or until floats are exhausted.
 
     There are none if the very first master fails.
     """
     width = float(max(width, FINEST))
-    search = _Search(arena)
+    search = _Search(game)
     goal = max(width, _FIRST_GOAL)  # the width that the next proof aims for
     lower: ProvedBound[Lower] | None = None
     upper: ProvedBound[Upper] | None = None
@@ -158,20 +133,20 @@ def double_oracle(
             return
         if stalled:  # prove whatever has been reached
             goal = max(goal, search.gap / _GAP_SHARE)
-            ceiling = math.inf
+            give_up_above = math.inf
         else:
-            ceiling = search.low + _CEILING_SHARE * goal
-        floor = max(search.high, search.low)
-        proved, found = arena.upper(
-            learner, floor=floor, slack=_SLACK_SHARE * goal, ceiling=ceiling
+            give_up_above = search.low + _GIVE_UP_SHARE * goal
+        known_value = max(search.high, search.low)
+        proved, met = game.upper(
+            learner, known_value=known_value, slack=_SLACK_SHARE * goal, give_up_above=give_up_above
         )
-        search.notice(learner, found)
+        search.notice(learner, met)
         if proved is None:
             if stalled:
                 return
             continue
 
-        attained = arena.lower(search.prior)
+        attained = game.lower(search.prior)
         if lower is None or attained.value > lower.value:
             lower = attained
         if upper is None or proved.value < upper.value:
@@ -194,19 +169,19 @@ def _next_goal(goal: float, reached: float, width: float) -> float:
     return leap
 
 
-class _Search(Generic[Learner]):
+class _Search(Generic[Point, Learner]):
     """The loop in floats. The best prior and the best learner may come from different rounds."""
 
-    def __init__(self, arena: RestrictedGame[Learner, Any, Any]) -> None:
-        self.arena = arena
-        self.prior: Weighted = []
+    def __init__(self, game: RestrictedGame[Point, Learner, Lower, Upper]) -> None:
+        self.game = game
+        self.prior: Weighted[Point] = []
         self.low = -math.inf  # the prior's Bayes value
         self.learner: Learner | None = None
         self.high = math.inf  # the learner's highest known payoff
-        self._tops: list[Atom] = []  # the learner's highest peaks
+        self._tops: list[Point] = []  # the learner's highest peaks
         self._idle = 0  # rounds since the last progress
         self._mark = math.inf  # the gap at that time
-        arena.add(arena.first_atoms())
+        game.add(game.first_points())
 
     @property
     def gap(self) -> float:
@@ -217,7 +192,7 @@ class _Search(Generic[Learner]):
         last_gap = _GAP_SHARE * min(width, 0.5)
         while self.gap > goal:
             # The progress bar counts digits.
-            self.arena.budget.check(math.log(min(1.0, self.gap)) / math.log(last_gap))
+            self.game.budget.check(math.log(min(1.0, self.gap)) / math.log(last_gap))
             self._idle += 1
             if self._idle > _PATIENCE or not self._round():
                 return False
@@ -226,25 +201,23 @@ class _Search(Generic[Learner]):
                 self._mark = self.gap
         return True
 
-    def notice(self, learner: Learner, found: Bound) -> None:
-        """Take in the point, if any, that a proof found to be worse than those known."""
-        if found.peak is None:
+    def notice(self, learner: Learner, met: Weighted[Point]) -> None:
+        """Take in the points that a proof found to be worse than those known."""
+        if not met:
             return
-        piece, vertex = found.peak
-        point = on_grid(np.array([vertex], dtype=float))[0]
-        missed = Atom(piece, tuple(point.tolist()))
-        peaks = self.arena.peaks(learner, [missed, *self._tops])
+        missed = [point for _, point in met]
+        peaks = self.game.worst_points(learner, missed + self._tops)
         self.high = max(self.high, peaks[0][0])
-        self._tops = [atom for _, atom in peaks[:_REMEMBERED]]
-        cuts = [atom for value, atom in peaks[:_FROM_PROOF] if value > self.low]
-        self.arena.add([missed, *cuts])
+        self._tops = [point for _, point in peaks[:_REMEMBERED]]
+        cuts = [point for value, point in peaks[:_FROM_PROOF] if value > self.low]
+        self.game.add(missed + cuts)
         if self.gap > 2 * self._mark:  # the old gap was an illusion, so measure from the new one
             self._mark = min(1.0, self.gap)
-        self.high = max(self.high, float(found.value))
+        self.high = max(self.high, *(value for value, _ in met))
 
     def _round(self) -> bool:
         """Solve the master, and give it the distributions that its learner does worst against."""
-        solved = self.arena.master(min(1.0, self.gap))
+        solved = self.game.master(min(1.0, self.gap))
         if solved is None:
             return False
         learner, prior, value = solved
@@ -252,26 +225,26 @@ class _Search(Generic[Learner]):
             self.low = value
             self.prior = prior
 
-        by_weight = sorted(prior, reverse=True)
-        heaviest = [atom for _, atom in by_weight[: self.arena.starts_per_round]]
+        by_weight = sorted(prior, key=lambda pair: pair[0], reverse=True)
+        heaviest = [point for _, point in by_weight[: self.game.starts_per_round]]
         starts = list(dict.fromkeys(heaviest + self._tops))
         candidates = [learner]
         if self.learner is not None:  # the master's learners swing, and their mean swings less
-            candidates.insert(0, self.arena.blend(learner, self.learner))
+            candidates.insert(0, self.game.blend(learner, self.learner))
         cuts = []
         for candidate in candidates:
             cuts += self._try(candidate, starts)
-        self.arena.add(list(dict.fromkeys(cuts)))
+        self.game.add(list(dict.fromkeys(cuts)))
         return True
 
-    def _try(self, learner: Learner, starts: list[Atom]) -> list[Atom]:
+    def _try(self, learner: Learner, starts: list[Point]) -> list[Point]:
         """Keep this learner if it is the best so far, and return at least one of its peaks."""
-        peaks = self.arena.peaks(learner, starts)
+        peaks = self.game.worst_points(learner, starts)
         highest, worst = peaks[0]
         threshold = self.low + _WORTHWHILE * min(self.gap, 1)
         if highest < self.high:
             self.high = highest
             self.learner = learner
-            self._tops = [atom for _, atom in peaks[:_REMEMBERED]]
-        offered = peaks[: self.arena.cuts_per_round]
-        return [atom for value, atom in offered if value > threshold] or [worst]
+            self._tops = [point for _, point in peaks[:_REMEMBERED]]
+        offered = peaks[: self.game.cuts_per_round]
+        return [point for value, point in offered if value > threshold] or [worst]

@@ -12,8 +12,8 @@ from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
 from minimax.base.limits import power
 from minimax.base.numbers import Indices, histogram
-from minimax.convex.sequential.solve import minima_of
 from minimax.convex.sets.balls import searching
+from minimax.convex.sets.problem import minima_of
 from minimax.core.convex import ConvexProblem
 from minimax.core.histories import Histories
 from minimax.core.question import Question

@@ -3,13 +3,14 @@ from fractions import Fraction as F
 import numpy as np
 
 from minimax.base.budget import Budget
+from minimax.numerics.bernstein.simplex.game import SimplexGame, points_met
 from minimax.numerics.bernstein.simplex.polynomials import Polynomials
-from minimax.numerics.double_oracle import ProvedBound, RestrictedGame, double_oracle
+from minimax.numerics.double_oracle import ProvedBound, double_oracle
 
 HUMP = Polynomials(np.array([[0], [1], [0], [0]], dtype=object), 1, 2, 3)  # its maximum is 4/9
 
 
-class Solitaire(RestrictedGame):
+class Solitaire(SimplexGame):
     """A game with one learner, whose master works only so many times."""
 
     def __init__(self, solves=10**6):
@@ -33,20 +34,24 @@ class Solitaire(RestrictedGame):
     def lower(self, prior):
         return ProvedBound(self.payoff(prior[0][1]), prior)
 
-    def upper(self, learner, *, floor, slack, ceiling):
-        found = HUMP.bound(self.budget, floor=floor, slack=slack, ceiling=ceiling)
-        return None if found.upper is None else ProvedBound(found.upper, found.tree), found
+    def upper(self, learner, *, known_value, slack, give_up_above):
+        found = HUMP.bound(
+            self.budget, known_value=known_value, slack=slack, give_up_above=give_up_above
+        )
+        return None if found.upper is None else ProvedBound(found.upper, found.tree), points_met(
+            found
+        )
 
 
 class Blind(Solitaire):
     """Its local search never moves, so only the proofs can find the peak."""
 
-    def peaks(self, learner, starts):
+    def worst_points(self, learner, starts):
         return sorted(((float(self.payoff(atom)), atom) for atom in starts), reverse=True)
 
 
-def widths(arena, width):
-    stages = list(double_oracle(arena, width))
+def widths(game, width):
+    stages = list(double_oracle(game, width))
     assert all(stage.lower.value <= F(4, 9) <= stage.upper.value for stage in stages)
     return [stage.upper.value - stage.lower.value for stage in stages]
 

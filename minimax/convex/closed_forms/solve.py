@@ -8,7 +8,7 @@ from fractions import Fraction
 from minimax.base.budget import Budget
 from minimax.convex.closed_forms import likelihood, shrinkage
 from minimax.convex.closed_forms.proof import MaximumLikelihood, Shrinkage
-from minimax.convex.sequential.solve import program_of, span_of
+from minimax.convex.sets.problem import program_of, span_of
 from minimax.core.families import family_of
 from minimax.core.method import Solver
 from minimax.core.proof import Proof, Proved

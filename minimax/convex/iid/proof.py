@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from minimax.base.numbers import Distribution, Histogram
-from minimax.convex.sequential.proof import Floor, Walls
+from minimax.convex.sets.planes import BoundingBox, Minorant
 from minimax.core.proof import Cells, Play, Prior, Proof
 
 
 @dataclass(frozen=True)
-class Ceiling:
+class UpperBound:
     """What bounds a learner's excess risk from above, over all distributions."""
 
     cells: Cells  # a partition of the simplex; empty if the distributions are listed
     by_variance: bool  # the losses are squared distances, so the least risk needs no floors
-    floors: Mapping[Distribution, Floor]  # under the least risk, at each vertex or listed point
+    floors: Mapping[Distribution, Minorant]  # under the least risk, at each vertex or listed point
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,12 @@ class ConvexSample(Proof):
     """A learner with a ceiling over its risk, and a prior with floors under every learner."""
 
     method = "convex sample"
-    walls: Walls
+    walls: BoundingBox
     points: Mapping[Histogram, Play]  # the learner
-    ceiling: Ceiling
+    ceiling: UpperBound
     prior: Prior
     comparators: tuple[Play, ...]  # a good point for each atom of the prior
-    floors: Mapping[Histogram, Floor]  # under the loss that the posterior expects after a sample
+    floors: Mapping[Histogram, Minorant]  # under the loss that the posterior expects after a sample
 
 
 @dataclass(frozen=True)

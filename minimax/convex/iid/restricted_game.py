@@ -16,17 +16,17 @@ from scipy import sparse
 
 from minimax.base.arrays import Floats
 from minimax.base.numbers import Distribution, Histogram
-from minimax.convex.iid.ceiling import ExcessRisk
-from minimax.convex.iid.proof import Ceiling
-from minimax.convex.sequential.proof import Floor
+from minimax.convex.iid.excess_risk import ExcessRisk
+from minimax.convex.iid.proof import UpperBound
 from minimax.convex.sets.balls import above
+from minimax.convex.sets.planes import Minorant
 from minimax.core.conic import BOLD, Solver
 from minimax.core.proof import Play, Prior
 from minimax.numerics.bernstein.simplex.ascent import Atom
-from minimax.numerics.bernstein.simplex.branch import Bound
-from minimax.numerics.bernstein.simplex.pool import Pool
-from minimax.numerics.double_oracle import ProvedBound, RestrictedGame, Weighted
+from minimax.numerics.bernstein.simplex.game import SimplexGame, points_met
+from minimax.numerics.double_oracle import ProvedBound, Weighted
 from minimax.numerics.integers import over_common
+from minimax.numerics.linear.pool import Pool
 from minimax.numerics.rounding import rounded
 
 _PATIENCE = 3  # solves for which a cut may carry no weight before it is dropped
@@ -41,7 +41,7 @@ class Learner(NamedTuple):
     """What proves the upper bound."""
 
     points: dict[Histogram, Play]
-    ceiling: Ceiling
+    ceiling: UpperBound
 
 
 class Adversary(NamedTuple):
@@ -49,10 +49,10 @@ class Adversary(NamedTuple):
 
     prior: Prior
     comparators: tuple[Play, ...]
-    floors: dict[Histogram, Floor]
+    floors: dict[Histogram, Minorant]
 
 
-class Points(RestrictedGame[Floats, Adversary, Learner]):
+class Points(SimplexGame[Floats, Adversary, Learner]):
     """A learner in floats is ``[histogram, coordinate]``. Values are in multiples of `unit`.
 
     If the distributions are `listed`, each is a piece with one vertex. Otherwise the one piece is
@@ -76,15 +76,15 @@ class Points(RestrictedGame[Floats, Adversary, Learner]):
         self._block = self.minima.block(tuple(range(risk.k)))
         self._pool: Pool[Atom] = Pool(_PATIENCE)
 
-    def first_atoms(self) -> list[Atom]:
+    def first_points(self) -> list[Atom]:
         if self.listed:
             return [Atom(piece, (1.0,)) for piece in range(self.pieces)]
-        return super().first_atoms()
+        return super().first_points()
 
     def add(self, atoms: list[Atom]) -> None:
         self._pool.add(self._pool.fresh(atoms))
 
-    def master(self, gap: float) -> tuple[Floats, Weighted, float] | None:
+    def master(self, gap: float) -> tuple[Floats, Weighted[Atom], float] | None:
         weights, least = self._weights(self._pool.keys)
         weights[weights < _NEGLIGIBLE] = 0
         learner, duals = self._solve(weights, least, gap)
@@ -127,17 +127,17 @@ class Points(RestrictedGame[Floats, Adversary, Learner]):
         losses = self.minima.float_losses(learner)
         if not self.listed:
             return self.risk.coefficients(losses) / self._unit
-        weights, least = self._weights(self.first_atoms())
+        weights, least = self._weights(self.first_points())
         return (np.tensordot(weights, losses, 2) / self._unit - least)[None]
 
-    def peaks(self, learner: Floats, starts: list[Atom]) -> Weighted:
+    def worst_points(self, learner: Floats, starts: list[Atom]) -> Weighted[Atom]:
         if not self.climber.term:
-            return super().peaks(learner, starts)
+            return super().worst_points(learner, starts)
         # Each step of a climb now costs conic solves, so there are few starts and no near twins.
         spread_out = {np.round(atom.point, 3).tobytes(): atom for atom in reversed(starts)}
         return self.climber.peaks(self.coefficients(learner), list(spread_out.values()), fresh=8)
 
-    def lower(self, prior: Weighted) -> ProvedBound[Adversary]:
+    def lower(self, prior: Weighted[Atom]) -> ProvedBound[Adversary]:
         risk = self.risk
         shares = rounded([weight for weight, _ in prior], _PRIOR_GRID)
         atoms = tuple((w, self._exact(atom)) for w, (_, atom) in zip(shares, prior) if w)
@@ -160,14 +160,14 @@ class Points(RestrictedGame[Floats, Adversary, Learner]):
             if mass:
                 posterior = tuple(Fraction(chance, mass) for chance in joint)
                 found = self.minima.weighted(posterior, risk.inner_width)
-                floors[tuple(h)] = found.floor
+                floors[tuple(h)] = found.minorant
                 value += Fraction(mass * found.lower * _VALUE_GRID // common, _VALUE_GRID)
         comparators = tuple(found.point for found in best)
         return ProvedBound(value / self.unit, Adversary(atoms, comparators, floors))
 
     def upper(
-        self, learner: Floats, *, floor: float, slack: float, ceiling: float
-    ) -> tuple[ProvedBound[Learner] | None, Bound]:
+        self, learner: Floats, *, known_value: float, slack: float, give_up_above: float
+    ) -> tuple[ProvedBound[Learner] | None, Weighted[Atom]]:
         domain, unit = self.minima.domain, self._unit
         points = {}
         rows = []
@@ -179,16 +179,17 @@ class Points(RestrictedGame[Floats, Adversary, Learner]):
 
         if self.listed:
             upper, _, on_list = self.risk.bound_on(losses, self.listed)
-            return ProvedBound(upper / self.unit, Learner(points, on_list)), Bound.at(
-                upper / self.unit
-            )
+            return ProvedBound(upper / self.unit, Learner(points, on_list)), []
         found, cells = self.risk.bound(
-            losses, floor=floor * unit, slack=slack * unit, ceiling=ceiling * unit
+            losses,
+            known_value=known_value * unit,
+            slack=slack * unit,
+            give_up_above=give_up_above * unit,
         )
-        in_units = replace(found, value=found.value / unit)
+        met = points_met(replace(found, value=found.value / unit))
         if found.upper is None or cells is None:
-            return None, in_units
-        return ProvedBound(found.upper / self.unit, Learner(points, cells)), in_units
+            return None, met
+        return ProvedBound(found.upper / self.unit, Learner(points, cells)), met
 
     def _gradient(self, points: Floats) -> Floats:
         return self.risk.gradient(points) / self._unit

@@ -14,7 +14,7 @@ from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution, Histogram
 from minimax.checking.basics import check_distribution, dot, require, whole_numbers
 from minimax.checking.cells import chances, histograms, leaves, one_more_draw
-from minimax.convex.iid.proof import Ceiling
+from minimax.convex.iid.proof import UpperBound
 from minimax.convex.sets.enclosures import DecisionSet
 from minimax.core.expressions import Expression
 from minimax.core.proof import entry
@@ -53,7 +53,9 @@ def expected_loss(
     return total / len(sizes)
 
 
-def worst_risk(question: Question, game: DecisionSet, losses: Losses, ceiling: Ceiling) -> Fraction:
+def worst_risk(
+    question: Question, game: DecisionSet, losses: Losses, ceiling: UpperBound
+) -> Fraction:
     """An upper bound on the excess risk, over all the distributions that nature may pick."""
     if question.distributions:
         return max(
@@ -66,7 +68,7 @@ def worst_risk(question: Question, game: DecisionSet, losses: Losses, ceiling: C
     return _worst_by_interpolation(game, polynomial, degree, ceiling)
 
 
-def _least(game: DecisionSet, ceiling: Ceiling, point: Distribution) -> Fraction:
+def _least(game: DecisionSet, ceiling: UpperBound, point: Distribution) -> Fraction:
     """A lower bound on the least risk."""
     return game.at_least(entry(ceiling.floors, point), point)
 
@@ -90,7 +92,7 @@ def _loss_polynomial(sizes: range, game: DecisionSet, losses: Losses) -> tuple[P
 
 
 def _worst_by_interpolation(
-    game: DecisionSet, polynomial: Polynomial, degree: int, ceiling: Ceiling
+    game: DecisionSet, polynomial: Polynomial, degree: int, ceiling: UpperBound
 ) -> Fraction:
     """The least risk is concave in P, so on a cell it lies above the plane through its vertices.
 
@@ -113,7 +115,7 @@ def _worst_by_interpolation(
 
 
 def _worst_by_variance(
-    game: DecisionSet, polynomial: Polynomial, degree: int, ceiling: Ceiling
+    game: DecisionSet, polynomial: Polynomial, degree: int, ceiling: UpperBound
 ) -> Fraction:
     """If each loss is a squared distance to a target, the least risk is at least their variance.
 

@@ -11,12 +11,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from minimax.base.budget import Budget
-from minimax.convex.iid.ceiling import ExcessRisk
 from minimax.convex.iid.dirichlet import constant_risk
+from minimax.convex.iid.excess_risk import ExcessRisk
 from minimax.convex.iid.proof import ConvexSample
 from minimax.convex.iid.restricted_game import Points
-from minimax.convex.sequential.solve import minima_of, program_of, span_of
 from minimax.convex.sets.balls import searching
+from minimax.convex.sets.problem import minima_of, program_of, span_of
 from minimax.core.families import family_of
 from minimax.core.method import Solver
 from minimax.core.proof import Proved
@@ -63,7 +63,7 @@ def search(question: Question, tol: Fraction, budget: Budget) -> Iterator[Proved
             return
         learner, adversary = stage.upper.evidence, stage.lower.evidence
         proof = ConvexSample(
-            walls=minima.domain.walls,
+            walls=minima.domain.bounding_box,
             points=learner.points,
             ceiling=learner.ceiling,
             prior=adversary.prior,

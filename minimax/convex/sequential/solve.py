@@ -15,14 +15,11 @@ from fractions import Fraction
 
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution, Histogram
-from minimax.convex.sequential.families import FamilyMinima
-from minimax.convex.sequential.proof import ConvexRecursion, Floor
+from minimax.convex.sequential.proof import ConvexRecursion
 from minimax.convex.sets.balls import GRID, searching
-from minimax.convex.sets.domain import Domain
 from minimax.convex.sets.minima import Minima
-from minimax.core.convex import ConvexProblem
-from minimax.core.expressions import ConvexProgram
-from minimax.core.families import family_of
+from minimax.convex.sets.planes import Minorant
+from minimax.convex.sets.problem import minima_of, span_of
 from minimax.core.method import Solver
 from minimax.core.proof import Play, Proved
 from minimax.core.question import Question
@@ -30,33 +27,10 @@ from minimax.numerics import histograms as hist
 from minimax.numerics.induction import backward
 
 Bounds = tuple[Fraction, Fraction]
-Kept = dict[Histogram, tuple[Play, Distribution, Floor]]  # both players' moves, and a floor
+Kept = dict[Histogram, tuple[Play, Distribution, Minorant]]  # both players' moves, and a floor
 
 FINEST = Fraction(1, 10**12)  # what is aimed at when an exact value is asked for
 _CHEAP_TO_KEEP = 20_000  # states whose strategies take some 50 MB, and a minute to find again
-
-
-def program_of(question: Question) -> ConvexProgram:
-    assert isinstance(question.problem, ConvexProblem)
-    return question.problem._program
-
-
-def minima_of(question: Question, budget: Budget) -> Minima:
-    """Call it, and use what it returns, within `balls.searching`."""
-    program = program_of(question)
-    family = family_of(program)
-    if family is None:
-        return Minima(Domain(program, budget))
-    return FamilyMinima(Domain(program, budget), family)
-
-
-def span_of(question: Question, budget: Budget) -> Fraction:
-    """About how far the losses range over the set."""
-    family = family_of(program_of(question))
-    if family:
-        return family.scale  # from the centre down, these losses span a few times that
-    with searching():
-        return Fraction(minima_of(question, budget).span)
 
 
 def solve(question: Question, tol: Fraction, budget: Budget) -> Iterator[Proved]:
@@ -87,7 +61,7 @@ def regret(minima: Minima, n: int, width: Fraction, kept: Kept | None) -> Bounds
         best = minima.weighted(tuple(Fraction(count, n) for count in h), width / 4)
         leaves.append((-n * best.upper, -n * best.lower))
         if kept is not None:
-            kept[h] = best.point, best.weights, best.floor
+            kept[h] = best.point, best.weights, best.minorant
 
     def step(t: int, later: list[Bounds]) -> list[Bounds]:
         counts = hist.build(minima.k, t)
@@ -100,7 +74,7 @@ def regret(minima: Minima, n: int, width: Fraction, kept: Kept | None) -> Bounds
             lower = Fraction(math.floor((found.lower - doubt) * GRID), GRID)
             layer.append((lower, found.upper))
             if kept is not None:
-                kept[tuple(h)] = found.point, found.weights, found.floor
+                kept[tuple(h)] = found.point, found.weights, found.minorant
         return layer
 
     return backward(n, leaves, step, budget)[0]
@@ -120,7 +94,7 @@ def _again(question: Question, width: Fraction, budget: Budget) -> ConvexRecursi
 def _proof(minima: Minima, kept: Kept) -> ConvexRecursion:
     points = {h: point for h, (point, _, _) in kept.items()}
     floors = {h: (weights, floor) for h, (_, weights, floor) in kept.items()}
-    return ConvexRecursion(minima.domain.walls, points, floors)
+    return ConvexRecursion(minima.domain.bounding_box, points, floors)
 
 
 SOLVER = Solver(solve, span=span_of)

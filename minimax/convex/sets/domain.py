@@ -12,8 +12,8 @@ import numpy as np
 from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
 from minimax.base.errors import InputError, LimitError
-from minimax.convex.sequential.proof import Walls
 from minimax.convex.sets.balls import ZERO, Function, Infinite, Real, above, exact
+from minimax.convex.sets.planes import BoundingBox
 from minimax.convex.sets.tangents import Landscape, Tangents
 from minimax.core.conic import Block, Solver, unit_of
 from minimax.core.expressions import ConvexProgram, Expression
@@ -53,7 +53,7 @@ class Domain:
             2 ** (_POINT_BITS - min(0, math.frexp(width)[1])) for width in self.extent.widths
         ]
         self.centre = self._centre()
-        self.walls, self.radius = self._walls()
+        self.bounding_box, self.radius = self._walls()
 
     def block(self, functions: Sequence[Expression]) -> Block:
         """The set as a conic program, with bounds on these functions."""
@@ -171,7 +171,7 @@ class Domain:
                 self.inequalities.remove(candidate)
                 self.equalities.append(candidate)
 
-    def _walls(self) -> tuple[Walls, Fraction]:
+    def _walls(self) -> tuple[BoundingBox, Fraction]:
         """Planes that give ``±w_i <= height + leak * max|w|``, and so a bound on ``max|w|``."""
         size = self.program.dimension
         sides = [(i, sign) for sign in (1, -1) for i in range(size)]

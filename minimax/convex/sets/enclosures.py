@@ -17,8 +17,8 @@ from fractions import Fraction
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution
 from minimax.checking.basics import Bounds, require
-from minimax.convex.sequential.proof import Floor, Walls
 from minimax.convex.sets.formulas import ZERO, Formula, Real, Slope, add_multiple, ends, rational
+from minimax.convex.sets.planes import BoundingBox, Minorant
 from minimax.convex.sets.precision import precise
 from minimax.core.convex import ConvexProblem
 from minimax.core.expressions import ConvexProgram
@@ -27,7 +27,7 @@ from minimax.core.question import Question
 
 
 @contextlib.contextmanager
-def decision_set(question: Question, walls: Walls, budget: Budget) -> Iterator[DecisionSet]:
+def decision_set(question: Question, walls: BoundingBox, budget: Budget) -> Iterator[DecisionSet]:
     """The set of a convex problem, with the precision that its methods need."""
     assert isinstance(question.problem, ConvexProblem)
     with precise():
@@ -46,7 +46,7 @@ class DecisionSet:
     constant alike, so it cancels in every regret and excess risk, and a huge one would cost digits.
     """
 
-    def __init__(self, program: ConvexProgram, walls: Walls, budget: Budget) -> None:
+    def __init__(self, program: ConvexProgram, walls: BoundingBox, budget: Budget) -> None:
         self.program = program
         self.budget = budget
         self.k = len(program.losses)
@@ -57,7 +57,7 @@ class DecisionSet:
         self._functions = self._losses + self._inequalities + self._equalities
         self.radius = rational(self._radius(walls))
 
-    def _radius(self, walls: Walls) -> Fraction:
+    def _radius(self, walls: BoundingBox) -> Fraction:
         """Each wall gives ``±w_i <= height + leak * m``, where m is the largest ``|w_j|``.
 
         One of the left sides is m itself, so ``m <= max(height) / (1 - max(leak))``.
@@ -97,13 +97,13 @@ class DecisionSet:
         bounds = self.losses(point, needed=weights)
         return sum((weight * high for weight, (_, high) in zip(weights, bounds)), Fraction(0))
 
-    def at_least(self, floor: Floor, weights: Sequence[Fraction]) -> Fraction:
+    def at_least(self, floor: Minorant, weights: Sequence[Fraction]) -> Fraction:
         """A lower bound on the least weighted loss. No weight may be negative."""
         constant, slope = self._plane(floor, weights)
         low, _ = ends(constant - self.radius * _steepness(slope))
         return low
 
-    def _plane(self, floor: Floor, weights: Sequence[Fraction]) -> tuple[Real, Slope]:
+    def _plane(self, floor: Minorant, weights: Sequence[Fraction]) -> tuple[Real, Slope]:
         """The constant and the slope of a plane that lies below the weighted loss on the set."""
         first_equality = self.k + len(self._inequalities)
         shares = [Fraction(0)] * self.k

@@ -17,15 +17,17 @@ import numpy as np
 from minimax.base.arrays import Floats
 from minimax.base.errors import LimitError
 from minimax.base.numbers import Distribution
-from minimax.convex.sequential.proof import Floor
 from minimax.convex.sets.balls import Real, Slope, above, below, exact
 from minimax.convex.sets.domain import Domain
+from minimax.convex.sets.planes import Minorant
 from minimax.convex.sets.tangents import Tangents
 from minimax.core.conic import BADLY_SCALED, BOLD, Answer, Block, Solver, floats, unit_of
 from minimax.core.proof import Play
 
 Hint = Callable[[float], Floats]  # from the conic solver's step to a point that is about the best
-Below = tuple[Fraction, Distribution, Floor]  # a lower bound, with the mixture and floor behind it
+Below = tuple[
+    Fraction, Distribution, Minorant
+]  # a lower bound, with the mixture and minorant behind it
 
 _STEPS = (BOLD, 0.8)
 # Planes are taken at these shares of the set's width from a hint. The first is about the hint's
@@ -41,8 +43,8 @@ class Minimum:
     lower: Fraction
     upper: Fraction
     point: Play  # attains `upper`
-    weights: Distribution  # the mixture of outcomes that `floor` bounds
-    floor: Floor
+    weights: Distribution  # the mixture of outcomes that `minorant` bounds
+    minorant: Minorant
 
 
 class Minima:
@@ -81,9 +83,9 @@ class Minima:
             raise LimitError(BADLY_SCALED)
         return max(0.0, float(span))
 
-    def floor_value(self, weights: Distribution, floor: Floor) -> Fraction:
+    def minorant_value(self, weights: Distribution, minorant: Minorant) -> Fraction:
         """A lower bound on the weighted loss."""
-        return self.plane_value(*self.domain.landscape.combined(floor, weights))
+        return self.plane_value(*self.domain.landscape.combined(minorant, weights))
 
     def plane_value(self, constant: Real, slope: Slope) -> Fraction:
         """A plane at the worst corner of the box that holds the set."""
@@ -102,7 +104,7 @@ class Minima:
             found = tangents.under_sum(weights)
             if found is None:
                 return None
-            return self.floor_value(*found), *found
+            return self.minorant_value(*found), *found
 
         hint = functools.partial(self._hint, tuple(map(float, weights)))
         from_above = functools.partial(self.risk, weights)
@@ -128,9 +130,9 @@ class Minima:
             found = tangents.under_maximum(dict(enumerate(shifts)))
             if found is None:
                 return None
-            weights, floor = found
+            weights, minorant = found
             mean_offset = sum(weight * offset for weight, offset in zip(weights, offsets))
-            return self.floor_value(weights, floor) + mean_offset, weights, floor
+            return self.minorant_value(weights, minorant) + mean_offset, weights, minorant
 
         return self._bracket(hint, outcomes, from_above, from_below, width)
 
@@ -156,8 +158,8 @@ class Minima:
         if not lowers:
             raise LimitError(BADLY_SCALED)
         upper, point = min(uppers)
-        lower, weights, floor = max(lowers)
-        return Minimum(lower, upper, point, weights, floor)
+        lower, weights, minorant = max(lowers)
+        return Minimum(lower, upper, point, weights, minorant)
 
     def _attempts(self, hint: Hint, outcomes: tuple[int, ...]) -> Iterator[tuple[Tangents, Floats]]:
         """More and more planes, each time with a candidate for the best point."""

@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution
-from minimax.convex.sequential.proof import Floor, Plane
 from minimax.convex.sets.balls import ZERO, Function, Infinite, Real, Slope, accumulate, exact
+from minimax.convex.sets.planes import Minorant, Plane
 from minimax.core.conic import unit_of
 from minimax.core.expressions import ConvexProgram
 from minimax.core.extent import Extent
@@ -34,7 +34,7 @@ _SHARES = 2**60  # the denominator of a share, which keeps all the digits of a f
 
 
 class Landscape:
-    """A program's functions, numbered as in a `Floor`, and the size of its set."""
+    """A program's functions, numbered as in a `Minorant`, and the size of its set."""
 
     def __init__(self, program: ConvexProgram, extent: Extent, budget: Budget) -> None:
         self.budget = budget
@@ -52,11 +52,11 @@ class Landscape:
         rows = [(*expressions[i].linear, expressions[i].constant) for i in self.straight]
         self.straight_rows = np.array(rows, dtype=float).reshape(-1, program.dimension + 1)
 
-    def combined(self, floor: Floor, weights: Sequence[Fraction]) -> tuple[Real, Slope]:
-        """The constant and the slope of a floor's plane, below the weighted loss on the set."""
+    def combined(self, minorant: Minorant, weights: Sequence[Fraction]) -> tuple[Real, Slope]:
+        """The constant and the slope of a minorant's plane, below the weighted loss on the set."""
         constant: Real = ZERO
         total: Slope = {}
-        for index, point, share in self.budget.watch(floor):
+        for index, point, share in self.budget.watch(minorant):
             factor = exact(share)
             if index < self.k:
                 factor *= exact(weights[index])
@@ -122,24 +122,24 @@ class Tangents:
             self._planes.append((index, where))
             self._rows.append(row)
 
-    def wall(self, cost: Floats) -> Floor | None:
+    def wall(self, cost: Floats) -> Minorant | None:
         """The planes of the constraints that bound ``cost · w`` from below."""
         duals = self._duals(cost, np.zeros((0, 0)), np.zeros(0), np.zeros(0))
         if duals is None:
             return None
         return tuple(self._constraint_planes(duals))
 
-    def under_sum(self, weights: Distribution) -> tuple[Distribution, Floor] | None:
-        """A floor under the weighted loss. Each loss has a level, which lies above its planes."""
+    def under_sum(self, weights: Distribution) -> tuple[Distribution, Minorant] | None:
+        """A minorant of the weighted loss. Each loss has a level, which lies above its planes."""
         count = len(self.outcomes)
         level_costs = np.array([float(weights[z]) for z in self.outcomes])
         duals = self._duals(np.zeros(len(self.hint)), np.eye(count), level_costs, np.zeros(count))
         if duals is None:
             return None
-        return self._floor(duals, weights)
+        return self._minorant(duals, weights)
 
-    def under_maximum(self, offsets: Mapping[int, float]) -> tuple[Distribution, Floor] | None:
-        """The mixture of outcomes that bounds ``max_z (f_z + offsets[z])`` best, with its floor."""
+    def under_maximum(self, offsets: Mapping[int, float]) -> tuple[Distribution, Minorant] | None:
+        """The mixture of outcomes that bounds ``max_z (f_z + offsets[z])`` best, and its planes."""
         one_level = np.ones((len(self.outcomes), 1))
         shifts = np.array([offsets[z] for z in self.outcomes])
         duals = self._duals(np.zeros(len(self.hint)), one_level, np.ones(1), shifts)
@@ -147,7 +147,7 @@ class Tangents:
             return None
         k = self.landscape.k
         totals = np.bincount(self._indices(), duals, minlength=k)[:k]
-        return self._floor(duals, rounded(totals, _SHARES))
+        return self._minorant(duals, rounded(totals, _SHARES))
 
     def _indices(self) -> NDArray[np.int64]:
         return np.array([index for index, _ in self._planes], dtype=np.int64)
@@ -204,7 +204,9 @@ class Tangents:
         k = self.landscape.k
         return [(i, point, Fraction(dual)) for (i, point), dual in pairs if i >= k and dual]
 
-    def _floor(self, duals: Floats, weights: Distribution) -> tuple[Distribution, Floor] | None:
+    def _minorant(
+        self, duals: Floats, weights: Distribution
+    ) -> tuple[Distribution, Minorant] | None:
         """The planes with their multipliers, where those of each loss are made to sum to 1."""
         planes = self._constraint_planes(duals)
         indices = self._indices()

@@ -22,9 +22,9 @@ from minimax.decision.estimation.space import Space
 from minimax.numerics.bernstein.simplex import bernstein
 from minimax.numerics.bernstein.simplex.ascent import Atom, on_grid, scattered
 from minimax.numerics.bernstein.simplex.branch import Bound
-from minimax.numerics.bernstein.simplex.pool import Pool
 from minimax.numerics.double_oracle import Weighted
 from minimax.numerics.linear.highs import FloatProgram
+from minimax.numerics.linear.pool import Pool
 
 # These numbers steer the search. None bears on whether a bound is true.
 _PATIENCE = 2  # solves after which an unused row leaves
@@ -55,7 +55,7 @@ class AbsoluteLoss(Estimates):
         likeliest = self._basis.max(axis=0)[:, None].repeat(len(space.estimated), axis=1)
         self._rare = space.by_group(likeliest) < _RARE
 
-    def first_atoms(self) -> list[Atom]:
+    def first_points(self) -> list[Atom]:
         """The peaks of the rule that is minimax under square loss, squeezed into the range."""
         space = self.space
         strength = math.sqrt(space.n) + 1 / 2
@@ -66,7 +66,7 @@ class AbsoluteLoss(Estimates):
             guess = posterior @ grid[:, 1:] / posterior.sum(axis=1, keepdims=True)
         corners = np.eye(self.k)
         ends = [Atom(_piece(s), tuple(p)) for s, p in zip(self._signs(guess, corners), corners)]
-        return ends + [atom for _, atom in self.peaks(guess, [])]
+        return ends + [atom for _, atom in self.worst_points(guess, [])]
 
     def add(self, atoms: list[Atom]) -> None:
         space = self.space
@@ -82,7 +82,7 @@ class AbsoluteLoss(Estimates):
             self._program.add_rows(_SCALE * entries, upper=_SCALE * limits)
         self._pool.add(fresh)
 
-    def master(self, gap: float) -> tuple[Array, Weighted, float] | None:
+    def master(self, gap: float) -> tuple[Array, Weighted[Atom], float] | None:
         solution = self._program.solve()
         if solution is None:
             return None
@@ -106,7 +106,7 @@ class AbsoluteLoss(Estimates):
         parts = np.tensordot(self._basis, losses, axes=1)
         return bernstein.times_linear(parts, self.k, self.space.n) / self.degree
 
-    def peaks(self, learner: Array, starts: list[Atom]) -> Weighted:
+    def worst_points(self, learner: Array, starts: list[Atom]) -> Weighted[Atom]:
         given = np.reshape([atom.point for atom in starts], (-1, self.k))
         points = np.vstack([given, self._promising(learner)])
         found: dict[tuple[int, bytes], tuple[float, Atom]] = {}

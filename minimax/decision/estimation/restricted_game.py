@@ -18,34 +18,41 @@ from minimax.core.proof import Cells, Prior
 from minimax.decision.estimation import bayes
 from minimax.decision.estimation.bayes import Atoms
 from minimax.decision.estimation.space import Space
+from minimax.numerics.bernstein.simplex.ascent import Atom
 from minimax.numerics.bernstein.simplex.branch import Bound
-from minimax.numerics.double_oracle import ProvedBound, RestrictedGame, Weighted
+from minimax.numerics.bernstein.simplex.game import SimplexGame, points_met
+from minimax.numerics.double_oracle import ProvedBound, Weighted
 
 _STEPS_PER_SLACK = 10  # estimates are cut to decimals, at a cost of at most a tenth of the slack
 _LOG_OF_ZERO = -1e6  # finite, so that a count of 0 cancels it
 
 
-class Ceiling(NamedTuple):
+class UpperBound(NamedTuple):
     table: Array  # of fractions, in the user's terms
     cells: Cells
 
 
-class Estimates(RestrictedGame[Array, Prior, Ceiling]):
+class Estimates(SimplexGame[Array, Prior, UpperBound]):
     def __init__(self, space: Space) -> None:
         super().__init__(1, space.k, space.n + space.power, space.budget)
         self.space = space
 
     @abc.abstractmethod
     def bound(
-        self, table: Array, floor: Fraction, slack: Fraction, ceiling: Fraction | None
+        self,
+        table: Array,
+        known_value: Fraction,
+        slack: Fraction,
+        give_up_above: Fraction | None,
+        /,
     ) -> Bound:
-        """Bound an exact table's risk, in the user's units. Its peak is an atom of this arena."""
+        """Bound an exact table's risk, in the user's units. Its peak is an atom of this game."""
 
-    def shortened(self, atoms: Atoms, floor: float) -> Atoms:
-        """A short prior whose Bayes risk is still at least `floor`, if that of `atoms` is."""
-        return bayes.shortened(self.space, atoms, floor)
+    def shortened(self, atoms: Atoms, least: float) -> Atoms:
+        """A short prior whose Bayes risk is still at least `least`, if that of `atoms` is."""
+        return bayes.shortened(self.space, atoms, least)
 
-    def lower(self, prior: Weighted) -> ProvedBound[Prior]:
+    def lower(self, prior: Weighted[Atom]) -> ProvedBound[Prior]:
         return self.proved(as_atoms(prior))
 
     def proved(self, atoms: Atoms) -> ProvedBound[Prior]:
@@ -53,19 +60,19 @@ class Estimates(RestrictedGame[Array, Prior, Ceiling]):
         return ProvedBound(bayes.proved_risk(self.space, exact) / self.space.unit, exact)
 
     def upper(
-        self, learner: Array, *, floor: float, slack: float, ceiling: float
-    ) -> tuple[ProvedBound[Ceiling] | None, Bound]:
+        self, learner: Array, *, known_value: float, slack: float, give_up_above: float
+    ) -> tuple[ProvedBound[UpperBound] | None, Weighted[Atom]]:
         unit = self.space.unit
         grid = 10 ** math.ceil(math.log10(_STEPS_PER_SLACK * len(self.space.estimated) / slack))
         steps = np.rint(np.clip(learner, 0, 1) * grid).astype(np.int64).astype(object)
         table = self.space.estimates(steps * Fraction(1, grid))
-        limit = Fraction(ceiling) * unit if np.isfinite(ceiling) else None
-        found = self.bound(table, Fraction(floor) * unit, Fraction(slack) * unit, limit)
+        limit = Fraction(give_up_above) * unit if np.isfinite(give_up_above) else None
+        found = self.bound(table, Fraction(known_value) * unit, Fraction(slack) * unit, limit)
         found = replace(found, value=float(found.value / unit))
         if found.upper is None:
-            return None, found
-        evidence = Ceiling(table, found.tree.cells(self.budget)[0])
-        return ProvedBound(found.upper / unit, evidence), found
+            return None, points_met(found)
+        evidence = UpperBound(table, found.tree.cells(self.budget)[0])
+        return ProvedBound(found.upper / unit, evidence), points_met(found)
 
     def log_likelihoods(self, points: Array) -> Array:
         """``[counts, point]``, each row less its largest. Unlike chances, these never underflow."""
@@ -76,6 +83,6 @@ class Estimates(RestrictedGame[Array, Prior, Ceiling]):
         return table - table.max(axis=1, keepdims=True)
 
 
-def as_atoms(prior: Weighted) -> Atoms:
+def as_atoms(prior: Weighted[Atom]) -> Atoms:
     weights = np.array([weight for weight, _ in prior])
     return Atoms(weights / weights.sum(), np.array([atom.point for _, atom in prior]))

@@ -15,7 +15,7 @@ from minimax.decision.estimation import ceilings, rationalise
 from minimax.decision.estimation.absolute import AbsoluteLoss
 from minimax.decision.estimation.bayes import Atoms
 from minimax.decision.estimation.proof import Estimator
-from minimax.decision.estimation.restricted_game import Ceiling, Estimates, as_atoms
+from minimax.decision.estimation.restricted_game import Estimates, UpperBound, as_atoms
 from minimax.decision.estimation.scoring import score
 from minimax.decision.estimation.space import Space, as_runs
 from minimax.decision.estimation.square import SquareLoss
@@ -100,7 +100,7 @@ def _short_unless_too_low(
     return long if short.value < needed <= long.value else short
 
 
-def _proved(space: Space, lower: ProvedBound[Prior], upper: ProvedBound[Ceiling]) -> Proved:
+def _proved(space: Space, lower: ProvedBound[Prior], upper: ProvedBound[UpperBound]) -> Proved:
     table, cells = upper.evidence
     proof = Estimator(as_runs(table), cells, lower.evidence, space.symmetric, exact=False)
     return Proved(lower.value * space.unit, upper.value * space.unit, proof)

@@ -25,8 +25,8 @@ from minimax.decision.estimation.restricted_game import Estimates
 from minimax.decision.estimation.space import Space
 from minimax.numerics.bernstein.simplex.ascent import Atom, on_grid
 from minimax.numerics.bernstein.simplex.branch import Bound
-from minimax.numerics.bernstein.simplex.pool import Pool
 from minimax.numerics.double_oracle import Weighted
+from minimax.numerics.linear.pool import Pool
 
 # These numbers steer the search. None bears on whether a bound is true.
 _GRID_PER_ROOT = 4  # first atoms for each sqrt(n), which is how many rates the data can tell apart
@@ -61,7 +61,7 @@ class SquareLoss(Estimates):
         self.cuts_per_round = self.starts_per_round = self._grid
         self._pool: Pool[Atom] = Pool(_PATIENCE)
 
-    def first_atoms(self) -> list[Atom]:
+    def first_points(self) -> list[Atom]:
         rates = np.sin(np.linspace(0, np.pi / 2, self._grid + 1)) ** 2
         points = on_grid(np.column_stack([1 - rates, rates]))
         return [Atom(0, tuple(point)) for point in points.tolist()]
@@ -69,7 +69,7 @@ class SquareLoss(Estimates):
     def add(self, atoms: list[Atom]) -> None:
         self._pool.add(self._pool.fresh(atoms))
 
-    def master(self, gap: float) -> tuple[Array, Weighted, float] | None:
+    def master(self, gap: float) -> tuple[Array, Weighted[Atom], float] | None:
         points = np.array([atom.point for atom in self._pool.keys])
         program = _Barrier(
             points[:, 1], self.space.chances(points).T, np.exp(self.log_likelihoods(points))
@@ -96,7 +96,7 @@ class SquareLoss(Estimates):
     ) -> Bound:
         risk = ceilings.square_risk(self.space, table)
         limit = math.inf if ceiling is None else ceiling
-        return risk.bound(self.budget, floor=floor, slack=slack, ceiling=limit)
+        return risk.bound(self.budget, known_value=floor, slack=slack, give_up_above=limit)
 
     def shortened(self, atoms: Atoms, floor: float) -> Atoms:
         for quadrature in self.budget.watch(_quadratures(atoms)):

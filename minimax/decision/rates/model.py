@@ -46,7 +46,7 @@ class Point(NamedTuple):
     place: tuple[Fraction, ...]  # in the piece's box, with each coordinate from 0 to 1
 
 
-class Ceiling(NamedTuple):
+class UpperBound(NamedTuple):
     """A proved upper bound on a rule's risk."""
 
     value: Fraction
@@ -143,16 +143,16 @@ class Model:
         box = self.pieces[piece].box
         return Point(piece, tuple(Fraction(t * (a < b)) for t, (a, b) in zip(place, box)))
 
-    def upper(self, roots: list[Array], level: float, ceiling: float) -> Ceiling | Found:
-        """Prove a bound of about `level`, unless a point above `ceiling` turns up."""
+    def upper(self, roots: list[Array], level: float, give_up_above: float) -> UpperBound | Found:
+        """Prove a bound of about `level`, unless a point above `give_up_above` turns up."""
         tops, covers = [], []
         for i, root in enumerate(roots):
-            found = branch.bound(root, self._splitter, level, ceiling)
+            found = branch.bound(root, self._splitter, level, give_up_above)
             if isinstance(found, branch.Peak):
                 return found.value, self._point(i, found.point)
             tops.append(Fraction(found.top) + 2 * (found.error + self._root_error(root)))
             covers.append(Cover(found.steps, {}))
-        return Ceiling(max(tops), tuple(covers))
+        return UpperBound(max(tops), tuple(covers))
 
     def lower(
         self, weights: Distribution, points: Sequence[Point], rule: Array | None = None

@@ -1,8 +1,4 @@
-"""The game for rates, as the double oracle plays it.
-
-The oracle thinks of points of simplices. Here each point that was found is numbered, and is shown
-to it as a piece of its own with a single vertex.
-"""
+"""The game for rates, as the double oracle plays it. A rule is ``[action, counts]``."""
 
 from __future__ import annotations
 
@@ -16,14 +12,11 @@ from minimax.base.arrays import Array
 from minimax.base.numbers import Distribution
 from minimax.core.decisions.counts import Runs
 from minimax.decision.rates.master import Master
-from minimax.decision.rates.model import Ceiling, Model, Point
+from minimax.decision.rates.model import Model, Point, UpperBound
 from minimax.decision.rates.proof import Cover
 from minimax.decision.rules.groups import run_starts
-from minimax.numerics.bernstein.simplex.ascent import Atom
-from minimax.numerics.bernstein.simplex.branch import Bound
-from minimax.numerics.bernstein.simplex.pool import Pool
-from minimax.numerics.bernstein.simplex.tree import Tree
 from minimax.numerics.double_oracle import ProvedBound, RestrictedGame, Weighted
+from minimax.numerics.linear.pool import Pool
 from minimax.numerics.rounding import rounded, shares
 
 # Chances are rounded to multiples of 1 over this. It is below 2^52, and keeps thirds and fifths.
@@ -43,34 +36,26 @@ class Guarantee(NamedTuple):
     covers: tuple[Cover, ...]
 
 
-class RateGame(RestrictedGame[Array, Prior, Guarantee]):
+class RateGame(RestrictedGame[Point, Array, Prior, Guarantee]):
     def __init__(self, model: Model, aim: float) -> None:
         """`aim` is the width that the oracle will be asked for."""
-        super().__init__(len(model.pieces), 1, 1, model.budget)
+        super().__init__(model.budget)
         self.model, self.program, self._aim = model, Master(model), aim
-        self._numbers: dict[Point, int] = {}
-        self._points: list[Point] = []
-        self._pool = Pool[Atom](_IDLE)
+        self._pool = Pool[Point](_IDLE)
         self._best_bayes = -np.inf
         self._rounds = self._proofs = 0
 
-    def _atom(self, point: Point) -> Atom:
-        if point not in self._numbers:
-            self._numbers[point] = len(self._points)
-            self._points.append(point)
-        return Atom(self._numbers[point], (1.0,))
+    def first_points(self) -> list[Point]:
+        return [point for _, point in self.worst_points(self.program.first_rule, [])]
 
-    def first_atoms(self) -> list[Atom]:
-        return [atom for _, atom in self.peaks(self.program.first_rule, [])]
+    def add(self, points: list[Point]) -> None:
+        self._pool.add(self._pool.fresh(points))
 
-    def add(self, atoms: list[Atom]) -> None:
-        self._pool.add(self._pool.fresh(atoms))
-
-    def master(self, gap: float) -> tuple[Array, Weighted, float] | None:
+    def master(self, gap: float) -> tuple[Array, Weighted[Point], float] | None:
         self._rounds += 1
         if self._rounds == 1:  # where the broad prior's rule is optimal, this round can prove it
             gap = 0
-        points = [self._points[atom.piece] for atom in self._pool.keys]
+        points = self._pool.keys
         solved = self.program.solve(
             points, min(_MOST_CAUTION, gap), _ACCURACY * max(gap, self._aim)
         )
@@ -81,38 +66,30 @@ class RateGame(RestrictedGame[Array, Prior, Guarantee]):
         self._best_bayes = max(self._best_bayes, solved.bayes)
         return self.program.first_rule if self._rounds == 1 else solved.rule, prior, solved.bayes
 
-    def coefficients(self, learner: Array) -> Array:
-        return np.column_stack([root.ravel() for root in self.model.coefficients(learner)])
+    def worst_points(self, learner: Array, starts: list[Point]) -> Weighted[Point]:
+        return self.model.peaks(self.model.coefficients(learner), starts)
 
-    def peaks(self, learner: Array, starts: list[Atom]) -> Weighted:
-        points = [self._points[atom.piece] for atom in starts]
-        found = self.model.peaks(self.model.coefficients(learner), points)
-        return [(value, self._atom(point)) for value, point in found]
-
-    def lower(self, prior: Weighted) -> ProvedBound[Prior]:
+    def lower(self, prior: Weighted[Point]) -> ProvedBound[Prior]:
         weights = rounded([weight for weight, _ in prior], UNIT)
-        points = [self._points[atom.piece] for _, atom in prior]
+        points = [point for _, point in prior]
         return ProvedBound(self.model.lower(weights, points), Prior(weights, points))
 
     def upper(
-        self, learner: Array, *, floor: float, slack: float, ceiling: float
-    ) -> tuple[ProvedBound[Guarantee] | None, Bound]:
+        self, learner: Array, *, known_value: float, slack: float, give_up_above: float
+    ) -> tuple[ProvedBound[Guarantee] | None, Weighted[Point]]:
         self._proofs += 1
-        if self._proofs > 1 and floor - self._best_bayes <= self._aim / 3:
+        if self._proofs > 1 and known_value - self._best_bayes <= self._aim / 3:
             slack = min(slack, self._aim / 2)  # the search is done, so this proof can be the last
         rule = exact_rule(learner)
         roots = self.model.coefficients(self.model.floats(rule))
         while True:
-            found = self.model.upper(roots, floor + slack, floor + slack / 2)
-            if isinstance(found, Ceiling):
-                return ProvedBound(found.value, Guarantee(rule, found.covers)), Bound.at(
-                    found.value
-                )
+            found = self.model.upper(roots, known_value + slack, known_value + slack / 2)
+            if isinstance(found, UpperBound):
+                return ProvedBound(found.value, Guarantee(rule, found.covers)), []
             climbed, point = max(found, self.model.peaks(roots, [found[1]])[0])
-            if climbed > ceiling:
-                missed = (self._atom(point).piece, (Fraction(1),))
-                return None, Bound(None, climbed, missed, Tree(0, 1))
-            floor = climbed
+            if climbed > give_up_above:
+                return None, [(climbed, point)]
+            known_value = climbed
 
 
 def exact_rule(rule: Array) -> Runs:

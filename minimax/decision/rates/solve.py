@@ -14,7 +14,7 @@ from minimax.core.proof import Proved
 from minimax.decision.questions import DecisionQuestion, WorstRuleQuestion
 from minimax.decision.rates import rationalise
 from minimax.decision.rates.atoms import without_needless
-from minimax.decision.rates.model import Ceiling, Model
+from minimax.decision.rates.model import Model, UpperBound
 from minimax.decision.rates.proof import RateRisk
 from minimax.decision.rates.restricted_game import Guarantee, Prior, RateGame
 from minimax.decision.rules.tabulation import tabulate
@@ -85,7 +85,7 @@ def _worst(
     for slack in sorted({math.inf, float(_COARSEST) / 2, last_slack}, reverse=True):
         while True:
             found = model.upper(roots, highest + slack, highest + slack / 2)
-            if isinstance(found, Ceiling):
+            if isinstance(found, UpperBound):
                 break
             highest, worst = max(found, model.peaks(roots, [found[1]])[0])
         sure = (Fraction(1),)

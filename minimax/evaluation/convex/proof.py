@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from minimax.convex.iid.proof import Ceiling
-from minimax.convex.sequential.proof import Walls
+from minimax.convex.iid.proof import UpperBound
+from minimax.convex.sets.planes import BoundingBox
 from minimax.core.proof import Play, Proof
 from minimax.evaluation.worst_risk.proof import Worst
 
@@ -19,9 +19,9 @@ class ScoredConvex(Worst):
     """
 
     method = "scored convex"
-    walls: Walls
+    walls: BoundingBox
     comparator: Play
-    ceiling: Ceiling
+    ceiling: UpperBound
 
 
 PROOFS: tuple[type[Proof], ...] = (ScoredConvex,)

@@ -13,12 +13,13 @@ from numpy.typing import NDArray
 from minimax.base.budget import Budget
 from minimax.base.errors import InputError, show
 from minimax.base.numbers import Distribution, Histogram, Indices, histogram
-from minimax.convex.iid.ceiling import ExcessRisk
-from minimax.convex.iid.proof import Ceiling
+from minimax.convex.iid.excess_risk import ExcessRisk
+from minimax.convex.iid.proof import UpperBound
 from minimax.convex.iid.solve import require_room
-from minimax.convex.sequential.solve import FINEST, minima_of, span_of
+from minimax.convex.sequential.solve import FINEST
 from minimax.convex.sets.balls import Infinite, above, below, searching
 from minimax.convex.sets.minima import Minima, Minimum
+from minimax.convex.sets.problem import minima_of, span_of
 from minimax.core import display
 from minimax.core.method import Solver
 from minimax.core.proof import Play, Proved
@@ -117,7 +118,7 @@ def _worst_regret(
     def best(counts: Histogram) -> Minimum:
         """The least mean loss in hindsight. The losses' own intervals need far less than half."""
         found = minima.weighted(tuple(Fraction(count, n) for count in counts), width / 2)
-        floors[found.weights] = found.floor
+        floors[found.weights] = found.minorant
         return found
 
     upper, sequence = worst_path(
@@ -128,8 +129,8 @@ def _worst_regret(
         on_witness += losses.low[key][z]
         key = table.keys.extended(key, z)
     comparator = best(histogram(sequence, minima.k))
-    ceiling = Ceiling(cells=(), by_variance=False, floors=floors)
-    walls = minima.domain.walls
+    ceiling = UpperBound(cells=(), by_variance=False, floors=floors)
+    walls = minima.domain.bounding_box
     proof = ScoredConvex(table.learner, sequence, None, walls, comparator.point, ceiling)
     return Proved(on_witness / n - comparator.upper, Fraction(upper, n), proof)
 
@@ -144,21 +145,25 @@ def _worst_risk(
     def attained(point: Distribution) -> Fraction:
         return risk.expected(low, point) - risk.least(point).upper
 
-    ceiling: Ceiling | None
+    ceiling: UpperBound | None
     if question.distributions:
         upper, worst, ceiling = risk.bound_on(high, question.distributions)
         lower = attained(worst)
     else:
         worst = _climbed(risk, high)
         lower = attained(worst)
-        found, ceiling = risk.bound(high, floor=float(lower), slack=_SEARCH_SHARE * float(width))
+        found, ceiling = risk.bound(
+            high, known_value=float(lower), slack=_SEARCH_SHARE * float(width)
+        )
         assert found.upper is not None and ceiling is not None
         upper = found.upper
         if found.peak:  # the search met a point above the floor
             _, point = found.peak
             lower, worst = max((lower, worst), (attained(point), point))
     comparator = risk.least(worst).point
-    proof = ScoredConvex(table.learner, None, worst, minima.domain.walls, comparator, ceiling)
+    proof = ScoredConvex(
+        table.learner, None, worst, minima.domain.bounding_box, comparator, ceiling
+    )
     return Proved(lower, upper, proof)
 
 

@@ -11,7 +11,6 @@ orbit. The proofs use no symmetry: they take every simplex, and every image of e
 from __future__ import annotations
 
 import math
-from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -24,11 +23,12 @@ from minimax.core.table import dot
 from minimax.numerics import histograms as hist
 from minimax.numerics.bernstein.simplex import branch
 from minimax.numerics.bernstein.simplex.ascent import Atom
-from minimax.numerics.bernstein.simplex.pool import Pool
-from minimax.numerics.double_oracle import ProvedBound, RestrictedGame, Weighted
+from minimax.numerics.bernstein.simplex.game import SimplexGame, points_met
+from minimax.numerics.double_oracle import ProvedBound, Weighted
 from minimax.numerics.integers import over_common
 from minimax.numerics.linear import exact_lp
 from minimax.numerics.linear.highs import FloatProgram
+from minimax.numerics.linear.pool import Pool
 from minimax.numerics.rounding import rounded, shares
 from minimax.numerics.symmetry import Matcher, orbits
 from minimax.online.stochastic.counts import UNDERFLOW, Choices, Counts
@@ -58,7 +58,7 @@ class Bounded(NamedTuple):
     tree: branch.Tree
 
 
-class Responses(RestrictedGame[Array, Prior, Bounded]):
+class Responses(SimplexGame[Array, Prior, Bounded]):
     """Values are regret per round. A learner is a vector of weights on the responses so far."""
 
     def __init__(self, counts: Counts, simplices: list[Indices]) -> None:
@@ -83,7 +83,7 @@ class Responses(RestrictedGame[Array, Prior, Bounded]):
         self._columns: Pool[int] = Pool(_IDLE_COLUMNS)  # the responses in the master
         self._atoms: Pool[Atom] = Pool(_IDLE_ROWS)  # each with the chance of each histogram
         self._likelihoods: dict[Atom, Array] = {}  # those of the last prior's atoms
-        self._prior: Weighted = []  # the best so far
+        self._prior: Weighted[Atom] = []  # the best so far
         self._value = -math.inf  # its Bayes value
         self._improved = False  # whether that was the last one tried
 
@@ -158,7 +158,7 @@ class Responses(RestrictedGame[Array, Prior, Bounded]):
         pieces = [atom.piece for atom in atoms]
         return _SCALE * regrets[np.arange(len(atoms)), pieces]
 
-    def _respond(self, prior: Weighted) -> None:
+    def _respond(self, prior: Weighted[Atom]) -> None:
         """Add the Bayes response to a prior as a column of the master."""
         counts = self.counts
         # [atom, outcome]: the chance of drawing that atom, and then that outcome.
@@ -178,7 +178,7 @@ class Responses(RestrictedGame[Array, Prior, Bounded]):
         self._program.add_columns(np.zeros(1), entries=np.append(1.0, payoffs)[None])
         self._columns.add([response])
 
-    def _scores(self, prior: Weighted, joint: Array) -> Array:
+    def _scores(self, prior: Weighted[Atom], joint: Array) -> Array:
         """``[action, state]``, as `Counts.respond` takes them."""
         counts = self.counts
         self.budget.require(len(prior) * len(counts.counts), "likelihoods", 8)
@@ -197,7 +197,7 @@ class Responses(RestrictedGame[Array, Prior, Bounded]):
             scores[:, block] = risks @ np.array([row[block] for row in self._likelihoods.values()])
         return scores
 
-    def master(self, gap: float) -> tuple[Array, Weighted, float]:
+    def master(self, gap: float) -> tuple[Array, Weighted[Atom], float]:
         solution = self._program.solve()
         primal, dual = solution or self._solve_exactly()
         weights = np.maximum(primal[1:], 0)
@@ -224,7 +224,7 @@ class Responses(RestrictedGame[Array, Prior, Bounded]):
         primal, dual = solution
         return np.array(primal, dtype=float), -np.array(dual, dtype=float)
 
-    def _steadied(self, prior: Weighted, gap: float) -> Weighted:
+    def _steadied(self, prior: Weighted[Atom], gap: float) -> Weighted[Atom]:
         """The master's prior, moved towards the best one so far."""
         mixed = {atom: _STEADINESS * weight for weight, atom in self._prior}
         for weight, atom in prior:
@@ -251,7 +251,7 @@ class Responses(RestrictedGame[Array, Prior, Bounded]):
             total += learner[response] * self._polynomials[response]
         return total
 
-    def lower(self, prior: Weighted) -> ProvedBound[Prior]:
+    def lower(self, prior: Weighted[Atom]) -> ProvedBound[Prior]:
         counts = self.counts
         weights = rounded([weight for weight, _ in prior], _PRIOR_GRID)
         atoms = []
@@ -273,11 +273,17 @@ class Responses(RestrictedGame[Array, Prior, Bounded]):
         return ProvedBound(loss / counts.n - best / counts.table.largest, exact)
 
     def upper(
-        self, learner: Array, *, floor: float, slack: float, ceiling: float
-    ) -> tuple[ProvedBound[Bounded] | None, branch.Bound]:
+        self, learner: Array, *, known_value: float, slack: float, give_up_above: float
+    ) -> tuple[ProvedBound[Bounded] | None, Weighted[Atom]]:
         def search(regrets: Array) -> branch.Bound:
             return branch.bound(
-                regrets, self.k, self.degree, self.budget, floor=floor, slack=slack, ceiling=ceiling
+                regrets,
+                self.k,
+                self.degree,
+                self.budget,
+                known_value=known_value,
+                slack=slack,
+                give_up_above=give_up_above,
             )
 
         counts = self.counts
@@ -285,7 +291,7 @@ class Responses(RestrictedGame[Array, Prior, Bounded]):
         total = counts.total(lambda t: plays[t] / GRID)
         found = search(counts.regrets(total, self.simplices) / counts.n)
         if found.upper is None:  # look for the same peak among the pieces that the master knows
-            return None, search(self.coefficients(learner))
+            return None, points_met(search(self.coefficients(learner)))
 
         # A coefficient is the difference of two losses of at most 3 a round. The comparator's is
         # one short sum, so each has a relative error below r = counts.rounding(). Subtracting
@@ -293,7 +299,7 @@ class Responses(RestrictedGame[Array, Prior, Bounded]):
         error = 8 * counts.rounding() + UNDERFLOW + _CHECKER_ROUNDING
         states, chances = self._entries(plays)
         proved = ProvedBound(found.upper + error, Bounded(states, chances, found.tree))
-        return proved, replace(found, peak=None)  # its pieces are not the master's
+        return proved, []  # its pieces are not the master's
 
     def _plays(self, learner: Array) -> list[Array]:
         """The mixture as one learner: each round's ``[action, state]`` in proportion to its X."""

@@ -14,8 +14,8 @@ import numpy as np
 
 from minimax.base.arrays import Array
 from minimax.base.numbers import Distribution
-from minimax.numerics.bernstein.simplex.pool import Pool
 from minimax.numerics.double_oracle import ProvedBound
+from minimax.numerics.linear.pool import Pool
 from minimax.statistical.iid.restricted_game import Faces, Guarantee, Sides
 from minimax.statistical.iid.risk import WorstCase
 from minimax.statistical.iid.variables import Cut

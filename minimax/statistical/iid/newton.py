@@ -24,6 +24,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minimax.base.arrays import Array
+from minimax.numerics.bernstein.simplex.ascent import Atom
 from minimax.numerics.double_oracle import Weighted
 from minimax.statistical.iid.restricted_game import Faces, SampleStage
 from minimax.statistical.iid.slopes import slopes
@@ -75,7 +76,7 @@ def saddles(arena: Faces, stage: SampleStage, digits: int) -> Iterator[Saddle]:
             yield found
 
 
-def _clusters(prior: Weighted, radius: float) -> list[_Cluster]:
+def _clusters(prior: Weighted[Atom], radius: float) -> list[_Cluster]:
     """The prior's atoms, heaviest first, merged where they are close."""
     clusters: list[_Cluster] = []
     for weight, (piece, coordinates) in sorted(prior, reverse=True):
@@ -201,7 +202,7 @@ class _System:
         return bool(self.level.sum() > before)
 
     def _add_a_peak(self, too_high: Decimal) -> bool:
-        peaks = self.arena.peaks(self.x.astype(float), self.starts)
+        peaks = self.arena.worst_points(self.x.astype(float), self.starts)
         for _, (piece, coordinates) in peaks[:_PEAKS]:
             point = np.array([Decimal(x) for x in coordinates])
             risk = point @ slopes(self.arena, piece, point).of(self.x)

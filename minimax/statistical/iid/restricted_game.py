@@ -21,13 +21,14 @@ from minimax.base.numbers import Distribution
 from minimax.core.proof import Prior
 from minimax.numerics.bernstein.simplex.ascent import Atom
 from minimax.numerics.bernstein.simplex.branch import Bound
-from minimax.numerics.bernstein.simplex.pool import Pool
+from minimax.numerics.bernstein.simplex.game import SimplexGame, points_met
 from minimax.numerics.bernstein.simplex.tree import Tree
-from minimax.numerics.double_oracle import ProvedBound, RestrictedGame, Stage, Weighted
+from minimax.numerics.double_oracle import ProvedBound, Stage, Weighted
 from minimax.numerics.histograms import probabilities
 from minimax.numerics.integers import ratio
 from minimax.numerics.linear import exact_lp
 from minimax.numerics.linear.highs import FloatProgram
+from minimax.numerics.linear.pool import Pool
 from minimax.numerics.rounding import rounded
 from minimax.statistical.iid.proof import Cover
 from minimax.statistical.iid.risk import Coordinates, Risk, risk_at
@@ -85,7 +86,7 @@ class Interval(NamedTuple):
         return Interval(lower, upper)
 
 
-SampleStage = Stage[Array, Prior, Guarantee]
+SampleStage = Stage[Atom, Array, Prior, Guarantee]
 
 
 class FloatCuts(NamedTuple):
@@ -96,7 +97,7 @@ class FloatCuts(NamedTuple):
     bases: Array  # [atom]
 
 
-class SampleGame(RestrictedGame[Array, Prior, Guarantee]):
+class SampleGame(SimplexGame[Array, Prior, Guarantee]):
     """The master is a linear program over the `Space`, with one cut for each distribution.
 
         minimise t   subject to   totals @ x = 1,   cut · x - base <= t for every cut,   x >= 0
@@ -144,7 +145,7 @@ class SampleGame(RestrictedGame[Array, Prior, Guarantee]):
         minus_t = -np.ones(len(atoms))
         self._program.add_rows(np.column_stack([scaled, minus_t]), upper=_SCALE * cuts.bases)
 
-    def master(self, gap: float) -> tuple[Array, Weighted, float]:
+    def master(self, gap: float) -> tuple[Array, Weighted[Atom], float]:
         solved = self._solve_in_floats(min(_MOST_CAUTION, gap))
         if solved is None:
             x, duals, _ = self.exact_game([self.exact_cut(*atom) for atom in self._pool.keys])
@@ -188,7 +189,7 @@ class SampleGame(RestrictedGame[Array, Prior, Guarantee]):
         (*learner, value), duals = solution
         return np.array(learner, dtype=object), duals[: len(cuts)], value
 
-    def lower(self, prior: Weighted) -> ProvedBound[Prior]:
+    def lower(self, prior: Weighted[Atom]) -> ProvedBound[Prior]:
         weights = rounded([weight for weight, _ in prior], _WEIGHTS)
         return self.bayes(weights, [self.exact_cut(*atom) for _, atom in prior])
 
@@ -226,7 +227,7 @@ class Faces(SampleGame):
         pieces = len(risk.comparators)
         super().__init__(space, pieces, risk.k, risk.degree, mean_losses(space), budget)
 
-    def lean_towards(self, prior: Weighted) -> None:
+    def lean_towards(self, prior: Weighted[Atom]) -> None:
         """Among optimal learners, prefer from now on those that do well near the prior's atoms."""
         pieces, points = as_arrays([atom for _, atom in prior])
         inside = self.float_cuts(pieces, (1 - _INWARDS) * points + _INWARDS / self.k)
@@ -246,23 +247,30 @@ class Faces(SampleGame):
         return self.risk.floats(learner[self.space.variable])
 
     def upper(
-        self, learner: Array, *, floor: float, slack: float, ceiling: float
-    ) -> tuple[ProvedBound[Guarantee] | None, Bound]:
+        self, learner: Array, *, known_value: float, slack: float, give_up_above: float
+    ) -> tuple[ProvedBound[Guarantee] | None, Weighted[Atom]]:
         exact = self.space.rounded(learner)
-        return self.exact_upper(exact, floor=floor, slack=slack, ceiling=ceiling)
+        proved, found = self.exact_upper(
+            exact, known_value=known_value, slack=slack, give_up_above=give_up_above
+        )
+        return proved, points_met(found)
 
     def exact_upper(
         self,
         learner: Array,
         *,
-        floor: float | Fraction,
+        known_value: float | Fraction,
         slack: float | Fraction,
-        ceiling: float | Fraction,
+        give_up_above: float | Fraction,
     ) -> tuple[ProvedBound[Guarantee] | None, Bound]:
         """As `upper`, for a learner that is exact already."""
         polynomials = self.risk.exact(learner[self.space.variable], self.budget)
         found = polynomials.bound(
-            self.budget, floor=floor, slack=slack, ceiling=ceiling, work=self.work
+            self.budget,
+            known_value=known_value,
+            slack=slack,
+            give_up_above=give_up_above,
+            work=self.work,
         )
         if found.upper is None:
             return None, found
@@ -298,11 +306,11 @@ class Points(SampleGame):
         return risks[None]
 
     def upper(
-        self, learner: Array, *, floor: float, slack: float, ceiling: float
-    ) -> tuple[ProvedBound[Guarantee], Bound]:
+        self, learner: Array, *, known_value: float, slack: float, give_up_above: float
+    ) -> tuple[ProvedBound[Guarantee], Weighted[Atom]]:
         table, n = self.space.table, self.space.n
         exact = self.space.rounded(learner)
         plays = exact[self.space.variable]
         worst = max(risk_at(table, n, plays, cut.point, self.budget) for cut in self.cuts)
         worst /= table.largest
-        return ProvedBound(worst, Guarantee(exact, None)), Bound.at(worst)
+        return ProvedBound(worst, Guarantee(exact, None)), []

@@ -209,7 +209,7 @@ def _snapped(arena: Faces, stage: SampleStage, width: Fraction) -> Sides | None:
     """A rational value, guessed from the floats."""
     least = stage.lower.value
     atoms = [atom for _, atom in stage.prior]
-    peaks = arena.peaks(stage.learner, atoms)
+    peaks = arena.worst_points(stage.learner, atoms)
     atoms += [atom for height, atom in peaks if height > least - NEAR_THE_TOP]
     words = 1 + arena.space.table.largest.bit_length() // 64  # a product costs their square
     work = _BRIEF / words**2 if width > 0 else _EARNEST
@@ -241,7 +241,7 @@ def _polished(arena: Faces, stage: SampleStage, width: Fraction) -> Sides | None
         learner = arena.space.rounded(saddle.learner, bits)
         # A bound that is found is within the slack of the ceiling: 3/4 of the width, and rounding.
         upper, _ = arena.exact_upper(
-            learner, floor=lower.value, slack=width / 2, ceiling=lower.value + width / 4
+            learner, known_value=lower.value, slack=width / 2, give_up_above=lower.value + width / 4
         )
         if upper is not None:
             return Sides(lower, upper)

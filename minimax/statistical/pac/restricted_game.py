@@ -12,7 +12,8 @@ from minimax.base.numbers import Distribution
 from minimax.core.table import dot
 from minimax.numerics.bernstein.simplex import bernstein, branch
 from minimax.numerics.bernstein.simplex.ascent import Atom
-from minimax.numerics.double_oracle import ProvedBound
+from minimax.numerics.bernstein.simplex.game import points_met
+from minimax.numerics.double_oracle import ProvedBound, Weighted
 from minimax.numerics.rounding import rounded
 from minimax.statistical.iid.restricted_game import FloatCuts, Guarantee, SampleGame, mean_losses
 from minimax.statistical.iid.risk import Coordinates, Risk
@@ -69,7 +70,7 @@ class Failures(SampleGame):
             transfers += partition.carry(whole, self.k, self.degree, self.budget)
         return np.array(transfers)
 
-    def first_atoms(self) -> list[Atom]:
+    def first_points(self) -> list[Atom]:
         pieces = np.random.default_rng(0).permutation(self.pieces)[:_FIRST_PIECES].tolist()
         corners = np.eye(self.k).tolist()
         return [Atom(piece, tuple(corner)) for piece in pieces for corner in corners]
@@ -118,8 +119,8 @@ class Failures(SampleGame):
         return np.column_stack(columns)
 
     def upper(
-        self, learner: Array, *, floor: float, slack: float, ceiling: float
-    ) -> tuple[ProvedBound[Guarantee] | None, branch.Bound]:
+        self, learner: Array, *, known_value: float, slack: float, give_up_above: float
+    ) -> tuple[ProvedBound[Guarantee] | None, Weighted[Atom]]:
         exact = self.space.rounded(learner)
         floats = exact.astype(float)
         coefficients = self.coefficients(floats)
@@ -128,16 +129,18 @@ class Failures(SampleGame):
             self.k,
             self.degree,
             self.budget,
-            floor=floor,
+            known_value=known_value,
             slack=slack,
-            ceiling=ceiling,
+            give_up_above=give_up_above,
         )
         if found.upper is None:
-            return None, found
+            return None, points_met(found)
         evidence = Guarantee(exact, found.tree)
         if not self._can_fail(floats):
-            return ProvedBound(Fraction(0), evidence), found
-        return ProvedBound(found.upper + self._rounding_error(coefficients), evidence), found
+            return ProvedBound(Fraction(0), evidence), points_met(found)
+        return ProvedBound(found.upper + self._rounding_error(coefficients), evidence), points_met(
+            found
+        )
 
     def _can_fail(self, learner: Array) -> bool:
         """Whether it ever plays an output that fails. No rounded chance is near to underflow."""

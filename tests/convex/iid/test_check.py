@@ -8,7 +8,7 @@ import pytest
 import minimax as mm
 from minimax.base.budget import Budget
 from minimax.convex.iid.check import check
-from minimax.convex.iid.proof import Ceiling, ConvexSample, DirichletRule
+from minimax.convex.iid.proof import ConvexSample, DirichletRule, UpperBound
 from minimax.core.expressions import affine, apply
 from minimax.evaluation.questions import WorstRiskQuestion
 from minimax.online.questions import SeqQuestion
@@ -22,7 +22,7 @@ TAILS, HEADS = (F(1), F(0)), (F(0), F(1))
 PROOF = ConvexSample(
     walls=(((3, ZERO, F(1)),), ((2, ZERO, F(1)),)),
     points={(0, 0): HALF},
-    ceiling=Ceiling((None,), True, {}),
+    ceiling=UpperBound((None,), True, {}),
     prior=((F(1, 2), TAILS), (F(1, 2), HEADS)),
     comparators=(ZERO, ONE),
     floors={(0, 0): ((0, HALF, F(1)), (1, HALF, F(1)))},
@@ -39,8 +39,8 @@ def changed(**fields):
     ("distributions", "ceiling"),
     [
         (None, PROOF.ceiling),
-        (None, Ceiling((None,), False, AT_VERTICES)),
-        ((TAILS, HEADS), Ceiling((), False, AT_VERTICES)),
+        (None, UpperBound((None,), False, AT_VERTICES)),
+        ((TAILS, HEADS), UpperBound((), False, AT_VERTICES)),
     ],
 )
 def test_a_proof_by_hand(distributions, ceiling):

@@ -42,11 +42,11 @@ class _Cell(NamedTuple):
     depth: int
 
 
-def bound(root: Array, splitter: Splitter, level: float, ceiling: float) -> Partition | Peak:
-    """Halve cells until no coefficient is above `level`, or a corner is found above `ceiling`.
+def bound(root: Array, splitter: Splitter, level: float, give_up_above: float) -> Partition | Peak:
+    """Halve cells until no coefficient is above `level`, or a corner is above `give_up_above`.
 
-    The ceiling must be below the level, or the search could not end. The root's coefficients are at
-    most about 1 in size, and the error of making them is the caller's to add.
+    The latter must be the lower of the two, or the search could not end. The root's coefficients
+    are at most about 1 in size, and the error of making them is the caller's to add.
     """
     k = root.ndim
     steps: list[int | None] = []
@@ -62,7 +62,7 @@ def bound(root: Array, splitter: Splitter, level: float, ceiling: float) -> Part
             continue
 
         corners = coefficients[tuple(slice(None, None, size - 1) for size in root.shape)]
-        if corners.max() > ceiling:
+        if corners.max() > give_up_above:
             which = np.unravel_index(corners.argmax(), corners.shape)
             return Peak(float(corners.max()), tuple((corner + widths * which).tolist()))
 

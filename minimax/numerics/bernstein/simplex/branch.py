@@ -62,15 +62,10 @@ class Guide:
 
 @dataclass(frozen=True)
 class Bound:
-    upper: Fraction | None  # proved, or None if the search gave up or passed its ceiling
-    value: float | Fraction  # about the best value at a vertex, or the floor: only a hint
-    peak: Point | None  # that vertex, if it beat the floor
+    upper: Fraction | None  # proved, or None if the search gave up or met too high a value
+    value: float | Fraction  # about the best value at a vertex, or the known one: only a hint
+    peak: Point | None  # that vertex, if it beat the known value
     tree: Tree
-
-    @classmethod
-    def at(cls, value: Fraction) -> Bound:
-        """A maximum that is known with no search."""
-        return cls(value, value, None, Tree(0, 1))
 
 
 def bound(
@@ -79,29 +74,29 @@ def bound(
     degree: int,
     budget: Budget,
     *,
-    floor: float,
+    known_value: float,
     slack: float,
-    ceiling: float = math.inf,
+    give_up_above: float = math.inf,
     most_cells: float = math.inf,
     guide: Guide | None = None,
 ) -> Bound:
-    """Bound every column of `coefficients`, to within `slack` of their maximum or of `floor`.
+    """Bound every column of `coefficients`, to within `slack` of their maximum or `known_value`.
 
-    The search gives up once a vertex passes `ceiling`, or there are more than `most_cells`. For
-    coefficients that are integers, `floor` and `slack` are integers too. Floats are taken at their
-    exact values, so the error of making them is the caller's to add.
+    The search gives up once a vertex passes `give_up_above`, or there are more than `most_cells`.
+    For coefficients that are integers, `known_value` and `slack` are integers too. Floats are taken
+    at their exact values, so the error of making them is the caller's to add.
     """
     floats = coefficients.dtype != object
     if floats and not (np.abs(coefficients) <= _LARGEST).all():
         raise FloatingPointError("A coefficient is too large for floats, or is not a number.")
-    search = _Search(coefficients, k, degree, budget, floor, slack, guide or Guide())
-    while search.is_open and search.best <= ceiling and search.tree.count <= most_cells:
+    search = _Search(coefficients, k, degree, budget, known_value, slack, guide or Guide())
+    while search.is_open and search.best <= give_up_above and search.tree.count <= most_cells:
         budget.check()
         budget.require(search.tree.count, "cells", _CELL_BYTES, "Use a larger tol or a smaller n")
         search.advance()
 
     upper = None
-    if not search.is_open and search.best <= ceiling:
+    if not search.is_open and search.best <= give_up_above:
         upper = Fraction(search.top)
         if floats:
             upper += _rounding(float(np.abs(coefficients).max()), degree, search.depth)
@@ -146,7 +141,7 @@ class _Search:
         k: int,
         degree: int,
         budget: Budget,
-        floor: float,
+        known_value: float,
         slack: float,
         guide: Guide,
     ) -> None:
@@ -166,7 +161,7 @@ class _Search:
 
         pieces = coefficients.shape[1]
         self.tree = Tree(pieces, k)
-        self.best = floor  # the highest value at a vertex
+        self.best = known_value  # the highest value at a vertex
         self.peak: tuple[int, int, int] | None = None  # that vertex, as `Tree.vertex` takes it
         self.top = -math.inf  # the highest coefficient of a closed cell
         self.depth = 0  # the most splits that led to any cell

@@ -86,9 +86,9 @@ class Polynomials:
         self,
         budget: Budget,
         *,
-        floor: float | Fraction,
+        known_value: float | Fraction,
         slack: float | Fraction,
-        ceiling: float | Fraction = math.inf,
+        give_up_above: float | Fraction = math.inf,
         work: float = math.inf,
     ) -> Bound:
         """`branch.bound` for a positive slack: in floats if they are fine enough, or integers.
@@ -96,11 +96,11 @@ class Polynomials:
         It raises `TooManyCells` once it has computed more than `work` coefficients.
         """
         cells = self.numerators.shape[1] + work / (len(self.numerators) + _CELL_WORK)
-        floor, slack = Fraction(floor), Fraction(slack)
+        known_value, slack = Fraction(known_value), Fraction(slack)
         if slack > _FLOAT_SPLITS * bernstein.split_error(self.degree) * self._size:
-            found = self._bound_in_floats(budget, floor, slack, ceiling, cells)
+            found = self._bound_in_floats(budget, known_value, slack, give_up_above, cells)
         else:
-            found = self._bound_in_integers(budget, floor, slack, ceiling, cells)
+            found = self._bound_in_integers(budget, known_value, slack, give_up_above, cells)
         if found.upper is None and found.tree.count > cells:
             raise TooManyCells
         return found
@@ -108,9 +108,9 @@ class Polynomials:
     def _bound_in_floats(
         self,
         budget: Budget,
-        floor: Fraction,
+        known_value: Fraction,
         slack: Fraction,
-        ceiling: float | Fraction,
+        give_up_above: float | Fraction,
         cells: float,
     ) -> Bound:
         found = branch.bound(
@@ -118,12 +118,12 @@ class Polynomials:
             self.k,
             self.degree,
             budget,
-            floor=self._as_relative(floor),
+            known_value=self._as_relative(known_value),
             slack=self._as_relative(_SEARCH_SHARE * slack),
-            ceiling=self._as_relative(ceiling),
+            give_up_above=self._as_relative(give_up_above),
             most_cells=cells,
         )
-        value = Fraction(found.value) * self._size if found.peak else floor
+        value = Fraction(found.value) * self._size if found.peak else known_value
         if found.upper is None:
             return replace(found, value=value)
         # Each float is a quotient of size at most 1, so it was not clipped. It is within three
@@ -134,9 +134,9 @@ class Polynomials:
     def _bound_in_integers(
         self,
         budget: Budget,
-        floor: Fraction,
+        known_value: Fraction,
         slack: Fraction,
-        ceiling: float | Fraction,
+        give_up_above: float | Fraction,
         cells: float,
     ) -> Bound:
         scale = _grid_for(slack)
@@ -148,9 +148,11 @@ class Polynomials:
             self.k,
             self.degree,
             budget,
-            floor=math.floor(floor * scale),
+            known_value=math.floor(known_value * scale),
             slack=math.floor(slack * scale),
-            ceiling=math.inf if ceiling == math.inf else math.floor(Fraction(ceiling) * scale),
+            give_up_above=math.inf
+            if give_up_above == math.inf
+            else math.floor(Fraction(give_up_above) * scale),
             most_cells=cells,
         )
         value = Fraction(found.value) / scale
@@ -171,9 +173,9 @@ class Polynomials:
             self.k,
             self.degree,
             budget,
-            floor=0,
+            known_value=0,
             slack=0,
-            ceiling=0,
+            give_up_above=0,
             most_cells=work / (len(excess) + _CELL_WORK),
             guide=Touching(touching, self.degree),
         )
@@ -193,7 +195,7 @@ class Polynomials:
         _, highest = peaks[0]
         point: Point = highest.piece, tuple(map(Fraction, highest.point))
         value = self.at(*point, budget)
-        found = self.bound(budget, floor=value, slack=width / 2, work=work)
+        found = self.bound(budget, known_value=value, slack=width / 2, work=work)
 
         tops: list[tuple[int, Sequence[float]]] = []  # where the maximum may be
         if found.peak:

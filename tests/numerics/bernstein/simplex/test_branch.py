@@ -20,7 +20,7 @@ def test_the_tree_proves_the_bound_in_exact_arithmetic(seed, size):
     counts = list(map(tuple, histograms(k, degree).tolist()))
     whole = np.random.default_rng(seed).integers(-9, 9, (len(counts), 2))
     whole[bernstein.corners(k, degree)] = -9
-    found = branch.bound(whole * size, k, degree, Budget(), floor=-9 * size, slack=size / 16)
+    found = branch.bound(whole * size, k, degree, Budget(), known_value=-9 * size, slack=size / 16)
     for column, tree in zip(whole.T.tolist(), found.tree.cells()):
         in_order = [c * F(size) for _, c in sorted(zip(counts, column))]
         assert cells.maximum(in_order, k, degree, tree, F(0), budget=Budget()) <= found.upper
@@ -33,20 +33,20 @@ def test_the_tree_proves_the_bound_in_exact_arithmetic(seed, size):
 def test_a_ridge_is_folded():
     # The hump in x, on a triangle whose other two vertices are alike.
     ridge = HUMP[3 - histograms(3, 3)[:, 0]]
-    found = branch.bound(ridge, 3, 3, Budget(), floor=0, slack=1e-12, most_cells=200)
+    found = branch.bound(ridge, 3, 3, Budget(), known_value=0, slack=1e-12, most_cells=200)
     assert F(4, 9) <= found.upper <= F(4, 9) + 2e-12
 
 
-@pytest.mark.parametrize("limit", [{"ceiling": 0.4}, {"most_cells": 3}])
+@pytest.mark.parametrize("limit", [{"give_up_above": 0.4}, {"most_cells": 3}])
 def test_a_search_that_gives_up_proves_nothing(limit):
-    assert branch.bound(HUMP, 2, 3, Budget(), floor=0, slack=1e-9, **limit).upper is None
+    assert branch.bound(HUMP, 2, 3, Budget(), known_value=0, slack=1e-9, **limit).upper is None
 
 
 def test_zero_is_exact():
-    assert branch.bound(0 * HUMP, 2, 3, Budget(), floor=0, slack=1e-9).upper == 0
+    assert branch.bound(0 * HUMP, 2, 3, Budget(), known_value=0, slack=1e-9).upper == 0
 
 
 @pytest.mark.parametrize("entry", [math.nan, math.inf, -1e308])
 def test_floats_that_could_overflow_prove_nothing(entry):
     with pytest.raises(FloatingPointError):
-        branch.bound(np.array([[0], [entry], [0]]), 2, 2, Budget(), floor=0, slack=1e-3)
+        branch.bound(np.array([[0], [entry], [0]]), 2, 2, Budget(), known_value=0, slack=1e-3)

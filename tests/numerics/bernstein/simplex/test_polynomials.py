@@ -40,7 +40,7 @@ def test_a_simple_peak_is_exact_at_any_size(size):
 def test_a_bound_holds_at_any_size(size, slack, depth):
     numerators = np.hstack([HUMP, HUMP - depth]) * size.numerator
     polynomials = Polynomials(numerators, size.denominator, 2, 3)
-    found = polynomials.bound(Budget(), floor=-(10**900), slack=slack * size)
+    found = polynomials.bound(Budget(), known_value=-(10**900), slack=slack * size)
     assert F(4, 9) <= found.upper / size <= F(4, 9) + 2 * slack
 
 

@@ -19,7 +19,7 @@ from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
 from minimax.base.errors import LimitError
 from minimax.base.numbers import Distribution, point_mass
-from minimax.convex.iid.proof import Ceiling
+from minimax.convex.iid.proof import UpperBound
 from minimax.convex.sets.balls import ZERO, exact
 from minimax.convex.sets.minima import Minima, Minimum
 from minimax.core.expressions import ConvexProgram
@@ -112,8 +112,8 @@ class ExcessRisk:
         return total[:, None]
 
     def bound(
-        self, losses: Exact, *, floor: float, slack: float, ceiling: float = math.inf
-    ) -> tuple[branch.Bound, Ceiling | None]:
+        self, losses: Exact, *, known_value: float, slack: float, give_up_above: float = math.inf
+    ) -> tuple[branch.Bound, UpperBound | None]:
         """`branch.bound` for a learner whose losses are at most `losses`, with its proof."""
         float_losses = losses.astype(float)
         guide = None
@@ -124,9 +124,9 @@ class ExcessRisk:
             self.k,
             self.degree,
             self.budget,
-            floor=floor,
+            known_value=known_value,
             slack=slack,
-            ceiling=ceiling,
+            give_up_above=give_up_above,
             guide=guide,
         )
         if found.upper is None:
@@ -136,9 +136,11 @@ class ExcessRisk:
             subtracted, floors = np.max(np.asarray(self.variances)), {}
         else:
             subtracted = max(abs(self.offset(key)) for key in guide.seen)
-            floors = {vertex: self.least(vertex).floor for vertex in map(_vertex, guide.seen)}
+            floors = {vertex: self.least(vertex).minorant for vertex in map(_vertex, guide.seen)}
         error = self._rounding(Fraction(np.abs(float_losses).max()) + Fraction(subtracted))
-        proof = Ceiling(found.tree.cells(self.budget)[0], by_variance=guide is None, floors=floors)
+        proof = UpperBound(
+            found.tree.cells(self.budget)[0], by_variance=guide is None, floors=floors
+        )
         return replace(found, upper=found.upper + error), proof
 
     def _rounding(self, size: Fraction) -> Fraction:
@@ -170,11 +172,11 @@ class ExcessRisk:
 
     def bound_on(
         self, losses: Exact, points: Sequence[Distribution]
-    ) -> tuple[Fraction, Distribution, Ceiling]:
+    ) -> tuple[Fraction, Distribution, UpperBound]:
         """An exact bound over a list of distributions, the worst of them, and the proof."""
         upper, worst = max((self.expected(losses, p) - self.least(p).lower, p) for p in points)
-        floors = {point: self.least(point).floor for point in points}
-        return upper, worst, Ceiling(cells=(), by_variance=False, floors=floors)
+        floors = {point: self.least(point).minorant for point in points}
+        return upper, worst, UpperBound(cells=(), by_variance=False, floors=floors)
 
     def offset(self, key: bytes) -> float:
         """Minus a floor under the least risk, at the vertex whose floats are these bytes."""

@@ -10,10 +10,10 @@ from fractions import Fraction
 
 from minimax.base.arrays import Floats
 from minimax.base.numbers import Distribution
-from minimax.convex.sequential.proof import Floor
 from minimax.convex.sets.balls import above, accumulate, exact
 from minimax.convex.sets.domain import Domain
 from minimax.convex.sets.minima import Minima, Minimum
+from minimax.convex.sets.planes import Minorant
 from minimax.core.families import Family, point_of
 from minimax.core.proof import Play
 
@@ -24,7 +24,7 @@ class FamilyMinima(Minima):
         self.family = family
         # The outcome that each coordinate is the chance of.
         self._outcomes = list(point_of(range(self.k), family.corners, family.dimension))
-        # As log loss is usually spelled, its floor falls by the scale in every coordinate.
+        # As log loss is usually spelled, its minorant falls by the scale in every coordinate.
         self._usual_level = None
         if family.loss == "log" and self.k == family.dimension:
             self._usual_level = self._levelling(-family.scale)
@@ -34,23 +34,23 @@ class FamilyMinima(Minima):
 
     def weighted(self, weights: Distribution, width: Fraction) -> Minimum:
         point = tuple(weights[z] for z in self._outcomes)
-        floor = tuple((z, point, Fraction(1)) for z, weight in enumerate(weights) if weight)
+        minorant = tuple((z, point, Fraction(1)) for z, weight in enumerate(weights) if weight)
         if self.family.loss == "log":
-            floor += self._tight_facets(weights, point)
+            minorant += self._tight_facets(weights, point)
         if self._usual_level:
             position, share = self._usual_level
-            floor += ((position, point, share),)
-        constant, slope = self.domain.landscape.combined(floor, weights)
+            minorant += ((position, point, share),)
+        constant, slope = self.domain.landscape.combined(minorant, weights)
         if self.k == self.family.dimension and slope.get(0, 0) != 0:
             position, share = self._levelling(above(slope[0]))
             level = ((position, point, share),)
             shift, tilt = self.domain.landscape.combined(level, weights)
-            floor, constant = floor + level, constant + shift
+            minorant, constant = minorant + level, constant + shift
             accumulate(slope, exact(1), tilt)
         lower = self.plane_value(constant, slope)
-        return Minimum(lower, self.risk(weights, point), point, weights, floor)
+        return Minimum(lower, self.risk(weights, point), point, weights, minorant)
 
-    def _tight_facets(self, weights: Distribution, point: Play) -> Floor:
+    def _tight_facets(self, weights: Distribution, point: Play) -> Minorant:
         """Each loss with weight falls by the scale towards its corner. These do so for the rest."""
         planes = []
         for weight, corner in zip(weights, self.family.corners):

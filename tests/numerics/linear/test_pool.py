@@ -1,6 +1,6 @@
 import numpy as np
 
-from minimax.numerics.bernstein.simplex.pool import Pool
+from minimax.numerics.linear.pool import Pool
 
 
 def test_idle_keys_leave_with_their_rows():
