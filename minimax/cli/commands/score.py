@@ -9,7 +9,6 @@ from minimax.base.errors import InputError
 from minimax.cli import files, flags, inputs, values
 from minimax.cli.messages import Status
 from minimax.evaluation.questions import WorstRegretQuestion, WorstRiskQuestion
-from minimax.export.records import require_scale
 from minimax.learners.names import CATALOGUE, BuiltIn, usage
 
 SUMMARY = "the worst case of a built-in learner"
@@ -33,13 +32,12 @@ def declare(parser: ArgumentParser) -> None:
     flags.add_adversary(parser)
     flags.add_regret(parser)
     flags.add_realizable(parser)
-    values.declare(parser, scaled=True)
+    values.declare(parser)
     files.add_save(parser)
 
 
 def run(args: Namespace) -> Status:
     problem, make = inputs.problem(args), BuiltIn.read(args.learner)
-    require_scale(args.scale, args.kind)
     online = args.kind == "seq"
     asked = WorstRegretQuestion if online else WorstRiskQuestion
     options = flags.options(args, [asked])
