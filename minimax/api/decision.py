@@ -12,13 +12,15 @@ from minimax.base.numbers import Number, flag
 from minimax.core.convex import ConvexProblem
 from minimax.core.decisions.base import StatisticalProblem
 from minimax.core.problem import Problem
+from minimax.core.question import AnyProblem
 from minimax.core.supervised import SupervisedProblem
 from minimax.decision.questions import MatrixQuestion, RiskQuestion
+from minimax.problems.names import as_problem
 from minimax.solution import Solution
 
 
 def matrix_game(
-    payoff: Problem | AnyTable,
+    payoff: Problem | AnyTable | str,
     *,
     gains: bool | None = None,
     regret: bool = False,
@@ -68,11 +70,11 @@ def matrix_game(
     7
     """
     limits = Limits.read(time_limit, memory_limit, progress)
-    question = MatrixQuestion.ask(_payoff_table(payoff, gains), 1, regret, randomized)
+    question = MatrixQuestion.ask(_payoff_table(as_problem(payoff), gains), 1, regret, randomized)
     return answer(question, None, limits)
 
 
-def _payoff_table(payoff: Problem | AnyTable, gains: bool | None) -> Problem:
+def _payoff_table(payoff: AnyProblem | AnyTable, gains: bool | None) -> Problem:
     if isinstance(payoff, SupervisedProblem | ConvexProblem | StatisticalProblem):
         raise InputError(f"payoff is {show(payoff)}, but it must be a table or a Problem.")
     if not isinstance(payoff, Problem):
@@ -85,7 +87,7 @@ def _payoff_table(payoff: Problem | AnyTable, gains: bool | None) -> Problem:
 
 
 def minimax_risk(
-    problem: StatisticalProblem | Problem,
+    problem: StatisticalProblem | Problem | str,
     n: int | Sequence[int],
     *,
     tol: Number | None = None,
@@ -138,5 +140,5 @@ def minimax_risk(
     >>> print(mm.minimax_risk(mm.Problem([[0, 3], [1, 0]]), 5))
     3/4
     """
-    question = RiskQuestion.ask(problem, n)
+    question = RiskQuestion.ask(as_problem(problem), n)
     return answer(question, tol, Limits.read(time_limit, memory_limit, progress))

@@ -90,7 +90,7 @@ def read_frame(table: Any, name: str, *, limited: bool = True) -> Frame:
         check_cells(name, *frame.shape)
     columns = []
     for column in frame.iter_columns():
-        if column.dtype == narwhals.Float32:
+        if column.dtype.is_float() and column.dtype != narwhals.Float64:
             columns.append(plain_items(column.to_numpy()))
         else:
             columns.append(column.to_list())

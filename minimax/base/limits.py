@@ -14,6 +14,8 @@ CERTIFICATE_BYTES = 2**30
 PRIOR_ATOMS = 200_000
 GAME_NODES = 500_000
 
+_DIGITS_PER_BIT = 0.30102  # just below log10(2)
+
 
 def about(count: float) -> str:
     """A count for a message: in full when it is short, else as a power of ten."""
@@ -26,8 +28,16 @@ def power(base: int, exponent: int) -> int:
 
 
 def check_cells(what: str, rows: int, columns: int) -> None:
-    if rows * columns > TABLE_CELLS:
+    """Refuse too large a table. Its size may be given by a lower bound, such as `power` gives."""
+    cells = rows * columns
+    if cells > TABLE_CELLS:
+        # Rounded down, so that "at least" stays true.
+        size = (
+            f"{cells:,}"
+            if cells < 10**12
+            else f"1e{int((cells.bit_length() - 1) * _DIGITS_PER_BIT)}"
+        )
         raise LimitError(
-            f"{what} needs a table of {about(rows)} by {about(columns)}, and the limit is "
-            f"{TABLE_CELLS:,} cells. Use a smaller game."
+            f"{what} needs a table of at least {size} cells, and the limit is {TABLE_CELLS:,}. "
+            "Use a smaller game."
         )

@@ -34,17 +34,27 @@ _FLOAT_TOTAL_SLACK = Fraction(1, 10**6)
 _FLOAT_SIGN_SLACK = Fraction(1, 10**9)
 _SHORT_DENOMINATOR = 10**6  # such as the 3 in thirds that were given as floats
 
+# A float such as 1/3 stands for a fraction. Within these bounds, at most one random float in 5,000
+# is the nearest to such a fraction, and reading it so moves it by less than its own rounding.
+_SIMPLE = 10_000  # the largest denominator, and the bound on the float's size
+_ROUNDED_DIGITS = 15  # a float that needs fewer was typed, not computed
+
 
 def rational(value: object, where: str) -> Fraction:
-    """Read a number exactly. A float is read by its printed digits, so 0.1 is one tenth.
+    """Read a number exactly. A float is read by `float_ratio`: 0.1 is a tenth, and 1/3 a third.
 
-    >>> [str(rational(x, "x")) for x in (0.1, "2/5", "−5e-1", 3)]
-    ['1/10', '2/5', '-1/2', '3']
+    >>> [str(rational(x, "x")) for x in (0.1, 1 / 3, "2/5", "−5e-1", 3)]
+    ['1/10', '1/3', '2/5', '-1/2', '3']
     """
-    if type(value) is float and math.isfinite(value):  # it is short, and needs none of the checks
-        return Fraction(*Decimal(repr(value)).as_integer_ratio())
+    if isinstance(value, float) and math.isfinite(value):  # it is short, and needs no checks
+        return Fraction(*float_ratio(float(value)))
     if isinstance(value, str):
         return _parse(value, where)
+    if isinstance(value, np.timedelta64):  # which NumPy counts as an integer
+        raise InputError(
+            f"{where} is {show(value)}, a length of time. Divide it by a unit, such as "
+            "np.timedelta64(1, 'h'), to get a number."
+        )
     if isinstance(value, numbers.Rational):
         return _checked_fraction(value, where)
     if isinstance(value, Decimal | numbers.Real):
@@ -54,6 +64,33 @@ def rational(value: object, where: str) -> Fraction:
     raise InputError(
         f"{where} is {show(value)}, which is not a number. Give one such as 3, 0.25 or '2/5'."
     )
+
+
+def float_ratio(x: float) -> tuple[int, int]:
+    """The fraction that a finite float stands for, in lowest terms.
+
+    That is its printed digits, unless they are the rounding of a fraction with a small denominator.
+    """
+    text = repr(x)
+    printed = Decimal(text)
+    if len(text) > _ROUNDED_DIGITS and abs(x) < _SIMPLE:
+        # So near a fraction is one of the convergents of x's continued fraction.
+        above, below = x.as_integer_ratio()
+        p, q, earlier_p, earlier_q = 1, 0, 0, 1
+        while below and q <= _SIMPLE:
+            term, rest = divmod(above, below)
+            above, below = below, rest
+            p, q, earlier_p, earlier_q = term * p + earlier_p, term * q + earlier_q, p, q
+            if p / q == x and q <= _SIMPLE and len(printed.as_tuple().digits) >= _ROUNDED_DIGITS:
+                return p, q
+    return printed.as_integer_ratio()
+
+
+def cell_number(text: str, where: str) -> Fraction:
+    """Read a table's cell. One that is exactly a float's `repr` is read as that float is."""
+    if len(text) > _ROUNDED_DIGITS and _DECIMAL.fullmatch(text) and repr(float(text)) == text:
+        return rational(float(text), where)
+    return rational(text, where)
 
 
 def _checked_fraction(value: numbers.Rational, where: str) -> Fraction:
@@ -111,7 +148,8 @@ def _too_long(text: str, where: str) -> InputError:
 
 def whole(value: object, name: str, least: int) -> int:
     """Read a count, which is an integer of at least `least`."""
-    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < least:
+    is_count = not isinstance(value, bool | np.timedelta64)
+    if not (is_count and isinstance(value, numbers.Integral) and int(value) >= least):
         raise InputError(
             f"{name} is {show(value)}, but it must be a whole number of at least {least}."
         )

@@ -6,10 +6,13 @@ import csv
 import os
 import re
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 from minimax.base.errors import InputError, show
 from minimax.cli.flags import Joined
+from minimax.core.labels import Label
 from minimax.core.problem import Problem
 from minimax.core.question import AnyProblem
 from minimax.core.supervised import SupervisedProblem
@@ -166,6 +169,13 @@ def _adjusted(game: AnyProblem, args: Namespace) -> AnyProblem:
     if isinstance(game, SupervisedProblem) and args.proper and not game.proper:
         return SupervisedProblem(game.hypotheses, proper=True)
     return game
+
+
+def distributions(args: Namespace, outcomes: Sequence[Label]) -> list[list[Fraction]]:
+    """The rows of the file that ``--distributions`` names, in the order of `outcomes`."""
+    return tables.read_distributions(
+        args.distributions, outcomes, args.decimal, separator=args.separator
+    )
 
 
 def _split_labels(text: str | None) -> list[str] | None:

@@ -11,6 +11,7 @@ from typing import Self
 import numpy as np
 
 from minimax.base.arrays import Floats
+from minimax.base.budget import Budget
 from minimax.base.errors import InputError, LimitError, show
 from minimax.base.numbers import Distribution, is_float, listed, rational, whole
 from minimax.core.decisions.base import Box, ContinuousProblem, Range
@@ -21,8 +22,7 @@ from minimax.core.proof import Play
 
 _POWERS = {"absolute": 1, "square": 2}  # the loss is |estimate - chance| to this power
 _MOST_SYMBOLS = 10_000
-_DEFAULT_TOLERANCE = Fraction(1, 10**6)
-_FLOAT_SLACK = Fraction(1, 10**9)  # by which rounding may take a user's estimate out of [0, 1]
+ESTIMATE_SLACK = Fraction(1, 10**9)  # by which rounding may take a user's estimate out of [0, 1]
 
 
 @dataclass(frozen=True, repr=False)
@@ -78,8 +78,9 @@ class EstimationProblem(ContinuousProblem):
         """The chances of all symbols, as the user knows them."""
         return self._shown(tuple(chances[z] for z in self._estimated))
 
-    def _default_tolerance(self) -> Fraction:
-        return _DEFAULT_TOLERANCE
+    def _span(self, budget: Budget) -> Fraction:
+        low, high = self.within
+        return (high - low) ** self._power
 
     @property
     def _play_labels(self) -> Sequence[Label]:
@@ -97,7 +98,7 @@ class EstimationProblem(ContinuousProblem):
             raise InputError(f"{where} is {show(answer)}, but it must be {wanted}.")
         play = tuple(rational(number, where) for number in given)
         for number, estimate in zip(given, play):
-            slack = _FLOAT_SLACK if is_float(number) else 0
+            slack = ESTIMATE_SLACK if is_float(number) else 0
             if not -slack <= estimate <= 1 + slack:
                 raise InputError(
                     f"{where} is {show(answer)}, but an estimate of a chance must lie in [0, 1]."

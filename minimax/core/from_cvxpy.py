@@ -28,6 +28,7 @@ SUPPORTED = (
     "affine maps, square, sum_squares, abs, pos, neg, maximum, minimum, max, min, log, log1p, exp, "
     "logistic and the 1, 2 and infinity norms"
 )
+_SINGLE = np.finfo(np.float32)
 _PASS_A_NUMBER = "Pass its .value, or another number, in its place."
 
 
@@ -138,7 +139,7 @@ class _Reader:
             return list(np.ravel(self.w + self.read(bound, where) * -1))
         ends = np.broadcast_to(_dense(bound), self.w.shape)
         pairs = zip(self.w.flat, ends.flat)
-        return [x + -rational(end, where) for x, end in pairs if np.isfinite(end)]
+        return [x + -_constant(end, where) for x, end in pairs if np.isfinite(end)]
 
     def read(self, node: cp.Expression, where: str) -> Entries:
         """An array of expressions with the node's shape."""
@@ -166,7 +167,7 @@ class _Reader:
 
     def _constants(self, values: object, where: str) -> Entries:
         def read(value: object) -> Expression:
-            return self.zero + rational(value, f"a constant in {where}")
+            return self.zero + _constant(value, f"a constant in {where}")
 
         if isinstance(values, list | tuple):  # they may be ragged
             return _each(read, np.array(values, dtype=object))
@@ -226,6 +227,15 @@ def _value(leaf: cp.Expression, where: str) -> ArrayLike:
     if leaf.value is None:
         raise InputError(f"The parameter {leaf} in {where} has no value. Set its .value first.")
     return leaf.value
+
+
+def _constant(value: object, where: str) -> Fraction:
+    """A number of cvxpy's, which has widened a float32 such as 0.1 to 0.10000000149011612."""
+    if isinstance(value, float) and float(_SINGLE.tiny) < abs(value) < float(_SINGLE.max):
+        short = f"{value:.{_SINGLE.precision}g}"  # so many digits always survive in a float32
+        if float(np.float32(short)) == value:
+            return rational(short, where)
+    return rational(value, where)
 
 
 def _dense(values: object) -> NDArray[np.generic]:

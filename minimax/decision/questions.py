@@ -11,8 +11,8 @@ from minimax.base.budget import Budget
 from minimax.base.errors import InputError, Keyword, Message, show
 from minimax.base.numbers import flag, listed
 from minimax.core import display
-from minimax.core.arguments import EXACT, FINE
-from minimax.core.decisions.base import StatisticalProblem
+from minimax.core.arguments import COARSE, EXACT
+from minimax.core.decisions.base import ContinuousProblem, FiniteActions, StatisticalProblem
 from minimax.core.decisions.counts import Horizon, Sizes
 from minimax.core.problem import Problem
 from minimax.core.question import ADDED, Question, horizon
@@ -91,17 +91,16 @@ class DecisionQuestion(Question):
         return self.problem._in_gains
 
     def usual_width(self) -> Fraction:
-        if isinstance(self.problem, Problem):
-            return FINE
-        return self.problem._default_tolerance()
+        return COARSE if isinstance(self.problem, ContinuousProblem) else EXACT
 
     def span(self, budget: Budget) -> Fraction | None:
-        return super().span(budget) if isinstance(self.problem, Problem) else None
+        return self.problem._span(budget) if isinstance(self.problem, ContinuousProblem) else None
 
     def setting(self) -> list[str]:
         if self.in_gains:
             return ["in gains"]
-        return ["in regret"] if getattr(self.problem, "regret", False) else []
+        in_regret = isinstance(self.problem, FiniteActions) and self.problem.regret
+        return ["in regret"] if in_regret else []
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from minimax.core import expressions
 from minimax.core.convex import ConvexProblem
 from minimax.core.expressions import affine, apply, on_ball, on_simplex
 from minimax.core.labels import entries, rectangle
+from minimax.problems.naming import catalogued
 
 # Each of the k losses has k squares, with a row of k coefficients each: 4 k^3 is a table's limit.
 _MOST_BRIER_SYMBOLS = 64
@@ -21,6 +22,7 @@ Vector = tuple[Fraction, ...]
 Vectors = Iterable[Iterable[Number] | Number]  # what a user gives: a row or a number per outcome
 
 
+@catalogued
 def log_loss(symbols: int = 2) -> ConvexProblem:
     """Density estimation: predict a distribution p over the symbols, and lose ``-ln p[z]``.
 
@@ -53,6 +55,7 @@ def log_loss(symbols: int = 2) -> ConvexProblem:
     return ConvexProblem._log_loss(symbols)
 
 
+@catalogued
 def square_loss() -> ConvexProblem:
     """The mean of a coin: predict w in [0, 1], and lose ``(w - z)^2`` for z = 0 or 1.
 
@@ -74,6 +77,7 @@ def square_loss() -> ConvexProblem:
     return ConvexProblem._of(expressions.square_loss())
 
 
+@catalogued
 def brier(symbols: int) -> ConvexProblem:
     """Predict a distribution p over the symbols, and lose its squared distance to the corner of z.
 
@@ -112,6 +116,7 @@ def brier(symbols: int) -> ConvexProblem:
     return ConvexProblem._of(expressions.brier(k))
 
 
+@catalogued
 def portfolio(price_relatives: Vectors) -> ConvexProblem:
     """Split wealth as p, and lose ``-ln <p, r>``, where r holds the assets' price relatives.
 
@@ -152,6 +157,7 @@ def portfolio(price_relatives: Vectors) -> ConvexProblem:
     return ConvexProblem._of(on_simplex(-apply("log", affine(row)) for row in prices))
 
 
+@catalogued
 def linear(gradients: Vectors, radius: Number = 1) -> ConvexProblem:
     """Lose ``<w, g>`` on a Euclidean ball.
 
@@ -187,6 +193,7 @@ def linear(gradients: Vectors, radius: Number = 1) -> ConvexProblem:
     return ConvexProblem._of(on_ball(losses, _radius(radius)))
 
 
+@catalogued
 def linear_regression(
     points: Vectors, labels: Iterable[Number], radius: Number = 1
 ) -> ConvexProblem:
@@ -226,6 +233,7 @@ def linear_regression(
     return ConvexProblem._of(on_ball(losses, _radius(radius)))
 
 
+@catalogued
 def linear_classification(
     points: Vectors, labels: Iterable[Number], radius: Number = 1
 ) -> ConvexProblem:

@@ -8,8 +8,10 @@ from minimax.base.errors import InputError, show
 from minimax.base.limits import check_cells
 from minimax.base.numbers import Number, listed, rational
 from minimax.core.decisions.rates import RateProblem, read_range
+from minimax.problems.naming import catalogued
 
 
+@catalogued
 def testing(
     null: Iterable[Number], alternative: Iterable[Number], *, costs: Iterable[Number] = (1, 1)
 ) -> RateProblem:
@@ -58,6 +60,7 @@ def testing(
 vars(testing)["__test__"] = False  # or pytest would run it, by its name, wherever it is imported
 
 
+@catalogued
 def treatment_choice(costs: Iterable[Number] = (0, 0)) -> RateProblem:
     """Choose a treatment after a trial with one independent arm for each.
 

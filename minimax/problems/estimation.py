@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from minimax.base.numbers import Number
 from minimax.core.estimation import EstimationProblem
+from minimax.problems.naming import catalogued
 
 
+@catalogued
 def estimation(
     loss: str, *, within: Sequence[Number] = (0, 1), symbols: int = 2
 ) -> EstimationProblem:

@@ -12,12 +12,14 @@ from minimax.base.limits import check_cells
 from minimax.base.numbers import Number, listed, rational, whole
 from minimax.core.labels import Label
 from minimax.core.problem import Problem
+from minimax.problems.naming import catalogued
 from minimax.problems.tables import loss_vectors
 
 if TYPE_CHECKING:
     import networkx
 
 
+@catalogued
 def dynamic_pricing(prices: int | Iterable[Number], cost: Number = 1) -> Problem:
     """Name a price, and see only whether the customer buys.
 
@@ -68,6 +70,7 @@ def dynamic_pricing(prices: int | Iterable[Number], cost: Number = 1) -> Problem
     )
 
 
+@catalogued
 def label_efficient(cost: Number = 1) -> Problem:
     """Guess a bit and see nothing, or pay to see it.
 
@@ -101,6 +104,7 @@ def label_efficient(cost: Number = 1) -> Problem:
     )
 
 
+@catalogued
 def feedback_graph(graph: networkx.Graph | Iterable[tuple[Label, Label]]) -> Problem:
     """The experts game in which playing a node shows the losses of the nodes that it points to.
 

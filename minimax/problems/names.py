@@ -11,6 +11,7 @@ import inspect
 import re
 from collections.abc import Callable
 from inspect import Parameter
+from typing import TypeVar
 
 from minimax import problems
 from minimax.base.errors import InputError, show
@@ -23,7 +24,9 @@ CATALOGUE: dict[str, Callable[..., AnyProblem]] = {
 # Punctuation cannot show a table of one row, or a list of one entry. These parameters are one.
 _TABLES = {"policies", "price_relatives", "gradients", "points", "graph"}
 _LISTS = {"labels"}  # and every parameter whose default is a tuple
+_LONGEST_NAME = 40  # characters; a longer one would not fit a heading
 
+Given = TypeVar("Given")
 Scalar = int | str  # the functions read "1/2" and "0.5" themselves, exactly
 
 
@@ -72,6 +75,30 @@ def by_name(text: str) -> AnyProblem:
     if not required <= arguments.keys():
         raise InputError(wrong_number)
     return CATALOGUE[name](**arguments)
+
+
+def as_problem(problem: Given | str) -> Given | AnyProblem:
+    """The problem itself, or the game of the catalogue that it names.
+
+    >>> as_problem("experts:2")
+    <Problem: 2 decisions, 4 outcomes>
+    """
+    return by_name(problem) if isinstance(problem, str) else problem
+
+
+def name_of(problem: object) -> str | None:
+    """A short name from which `by_name` makes this very problem, if the catalogue made it.
+
+    >>> name_of(problems.treatment_choice((0, 0.05))), name_of(problems.thresholds(2, proper=True))
+    ('treatment_choice:0,0.05', None)
+    """
+    name = getattr(problem, "_catalogue_name", None)
+    if name is None or len(name) > _LONGEST_NAME:
+        return None
+    try:
+        return str(name) if by_name(name) == problem else None
+    except InputError:  # it has an argument that no name can spell
+        return None
 
 
 def _function_name(text: str) -> str:

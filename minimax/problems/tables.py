@@ -11,6 +11,7 @@ from minimax.base.limits import check_cells, power
 from minimax.base.numbers import Indices, whole
 from minimax.core.labels import rectangle
 from minimax.core.problem import Problem
+from minimax.problems.naming import catalogued
 
 Losses = tuple[int, ...]  # 0 or 1 for each arm
 
@@ -21,6 +22,7 @@ def loss_vectors(game: str, arms: int, cells_each: int) -> list[Losses]:
     return list(itertools.product((0, 1), repeat=arms))
 
 
+@catalogued
 def prediction(classes: int = 2) -> Problem:
     """Guess a label, under the 0-1 loss.
 
@@ -53,6 +55,7 @@ def prediction(classes: int = 2) -> Problem:
     return Problem.from_function(lambda guess, label: int(guess != label), labels, labels)
 
 
+@catalogued
 def experts(count: int) -> Problem:
     """Follow one of `count` experts, each of which loses 0 or 1.
 
@@ -85,6 +88,7 @@ def experts(count: int) -> Problem:
     return Problem.from_function(lambda expert, losses: losses[expert], range(count), outcomes)
 
 
+@catalogued
 def bandit(arms: int) -> Problem:
     """The experts game in which the learner sees only the loss of the arm that it pulled.
 
@@ -120,6 +124,7 @@ def bandit(arms: int) -> Problem:
     return Problem.from_function(loss, range(arms), outcomes, feedback=loss)
 
 
+@catalogued
 def combinatorial_bandit(arms: int, pulls: int) -> Problem:
     """Pull `pulls` different arms, pay the sum of their losses, and see each.
 
@@ -168,6 +173,7 @@ def combinatorial_bandit(arms: int, pulls: int) -> Problem:
     return Problem.from_function(loss, decisions, outcomes, feedback=signal)
 
 
+@catalogued
 def contextual_bandit(policies: AnyTable) -> Problem:
     """See a context, follow a policy's arm there, and see that arm's loss.
 
@@ -226,6 +232,7 @@ def contextual_bandit(policies: AnyTable) -> Problem:
     )
 
 
+@catalogued
 def apple_tasting() -> Problem:
     """Guess a bit, which is shown only after guessing 1.
 

@@ -45,3 +45,33 @@ def test_a_new_function_needs_no_rule_of_its_own(monkeypatch):
 def test_a_bad_name_says_how_to_write_it(text, cause):
     with pytest.raises(mm.InputError, match=cause):
         names.by_name(text)
+
+
+@pytest.mark.parametrize(
+    "name", ["experts:3", "prediction", "portfolio:2,1/2;1/2,2", "estimation:square:symbols=3"]
+)
+def test_a_game_knows_its_name(name):
+    assert names.name_of(names.as_problem(name)) == name
+
+
+def test_no_other_game_has_a_name():
+    assert names.name_of(mm.Problem([[0, 1], [1, 0]])) is None
+    assert names.name_of(mm.problems.portfolio(iter([[2, 1], [1, 2]]))) is None
+
+
+def test_a_name_serves_for_a_problem():
+    assert mm.matrix_game("prediction").exact == 0.5
+    assert mm.minimax_risk("estimation:square", 4).exact * 36 == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "size"),
+    [
+        ("bandit:17", "2,228,224"),
+        ("bandit:1000000", "1e306"),
+        ("combinatorial_bandit:60:30", "1e18"),
+    ],
+)
+def test_a_refusal_states_a_true_size(name, size):
+    with pytest.raises(mm.LimitError, match=f"at least {size} cells"):
+        names.by_name(name)

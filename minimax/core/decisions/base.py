@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from minimax.base.arrays import Floats
+from minimax.base.budget import Budget
 from minimax.base.errors import InputError, show
 from minimax.base.numbers import distribution, point_mass
 from minimax.core.decisions.counts import Counts
@@ -45,10 +46,6 @@ class StatisticalProblem(abc.ABC):
         """What the expected loss is called in a picture."""
         return "risk"
 
-    @abc.abstractmethod
-    def _default_tolerance(self) -> Fraction:
-        """The width that ``tol=None`` stands for."""
-
     @property
     @abc.abstractmethod
     def _play_labels(self) -> Sequence[Label]:
@@ -68,7 +65,11 @@ class StatisticalProblem(abc.ABC):
 
 
 class ContinuousProblem(StatisticalProblem):
-    """The parameter is the chances of the observations themselves. This is what a picture needs."""
+    """The parameter is the chances of the observations themselves. Its value is an interval."""
+
+    @abc.abstractmethod
+    def _span(self, budget: Budget) -> Fraction:
+        """The span of the losses that matter, which sets the scale of a default width."""
 
     @property
     @abc.abstractmethod

@@ -120,9 +120,6 @@ class DecisionProblem(FiniteActions):
             gains=gains,
         )
 
-    def _default_tolerance(self) -> Fraction:
-        return Fraction(0)
-
     def _can_show(self, counts: Counts) -> bool:
         seen = [x for x, count in enumerate(counts[0]) if count]
         return any(all(law[x] for x in seen) for law in self.likelihood)

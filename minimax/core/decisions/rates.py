@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import operator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -10,17 +11,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from minimax.base.arrays import Floats
+from minimax.base.budget import Budget
 from minimax.base.errors import InputError, show
 from minimax.base.limits import check_cells
 from minimax.base.numbers import flag, listed, rational
 from minimax.core import display
 from minimax.core.decisions.base import Box, ContinuousProblem, FiniteActions, Range
 from minimax.core.labels import Label, distinct_labels
+from minimax.core.span import span_that_matters
 
 Affine = tuple[Fraction, ...]  # a constant, and then a slope for each rate
 
-_WIDTH = Fraction(1, 10**6)  # the default tolerance...
-_PLAIN_SPAN = 100  # ...for losses that span up to this. Beyond, it grows with them.
 _MOST_SAMPLES = 30  # NumPy's arrays have at most 32 axes, and 2^30 counts fit no memory
 
 
@@ -115,9 +116,13 @@ class RateProblem(FiniteActions, ContinuousProblem):
     def samples(self) -> int:
         return len(self.regions[0].box)
 
-    def _default_tolerance(self) -> Fraction:
-        ends = [end for box, loss in self.regions for row in loss for end in _extremes(row, box)]
-        return _WIDTH * max(Fraction(1), (max(ends) - min(ends)) / _PLAIN_SPAN)
+    def _span(self, budget: Budget) -> Fraction:
+        corners = [(loss, p) for box, loss in self.regions for p in _some_corners(box)]
+        table = [
+            [loss[a][0] + sum(map(operator.mul, loss[a][1:], p)) for loss, p in corners]
+            for a in budget.watch(range(len(self.actions)))
+        ]
+        return span_that_matters(table, budget)
 
     @property
     def _boxes(self) -> Sequence[Box]:
@@ -189,8 +194,9 @@ def _shape(region: Region) -> str:
     return f"{display.count(ranges, 'range')} and {display.count(actions, 'action')}"
 
 
-def _extremes(loss: Affine, box: Box) -> Range:
-    """The least and the largest value of an affine function on a box."""
-    constant, *slopes = loss
-    terms = [(slope * low, slope * high) for slope, (low, high) in zip(slopes, box)]
-    return constant + sum(map(min, terms)), constant + sum(map(max, terms))
+def _some_corners(box: Box) -> Iterator[list[Fraction]]:
+    """The lowest corner, the highest, and those with one rate high. They show every slope."""
+    yield [low for low, _ in box]
+    yield [high for _, high in box]
+    for raised in range(len(box)):
+        yield [high if i == raised else low for i, (low, high) in enumerate(box)]

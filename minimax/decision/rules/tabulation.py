@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
+import inspect
+from collections.abc import Callable
 from fractions import Fraction
 
 from minimax.base.budget import Budget
 from minimax.base.errors import InputError, show
 from minimax.core.decisions.counts import Counts, Runs, as_shown, every_count, how_many, runs_of
-from minimax.core.histories import require_function
 from minimax.core.proof import Play
 from minimax.core.stateful import Stateful
+from minimax.core.traits import traits_of
 from minimax.decision.questions import WorstRuleQuestion
-from minimax.evaluation.worst_risk.audit import differ, play_text, retests
+from minimax.evaluation.players.audit import differ, play_text, retests
 
 _PLAIN = {int, float, Fraction, str}
 _REMEMBERED = 1024  # answers. Most rules give only a few different ones.
@@ -38,15 +41,7 @@ def tabulate(question: WorstRuleQuestion, budget: Budget) -> Runs:
 
 class _Caller:
     def __init__(self, question: WorstRuleQuestion, budget: Budget) -> None:
-        assert question.learner is not None
-        require_function(question.learner, argument="the counts")
-        ignores_order = getattr(question.learner, "ignores_order", False) is True
-        if ignores_order or isinstance(question.learner, Stateful):
-            raise InputError(
-                "The learner is declared to be a function of a history, but a rule for this "
-                "problem gets no history. Write it as a plain function of the counts."
-            )
-        self.rule, self.problem = question.learner, question.statistical
+        self.rule, self.problem = _checked_rule(question.learner), question.statistical
         tuples_are_labels = any(isinstance(item, tuple) for item in self.problem._play_labels)
         self._vectors = (list,) if tuples_are_labels else (list, tuple)
         # Reading an answer costs more than most rules do. Types are told apart, since the float
@@ -58,7 +53,7 @@ class _Caller:
     def __call__(self, counts: Counts) -> Play:
         shown = as_shown(counts)
         try:
-            answer = self.rule(shown)
+            answer = self.rule(counts=shown)
         except Exception as error:
             error.add_note(f"The rule raised this at the counts {show(shown)}.")
             raise
@@ -70,6 +65,35 @@ class _Caller:
         except InputError:
             pass  # It fails again below, with a message that names the counts.
         return self.problem._read_play(answer, f"The rule's answer to the counts {show(shown)}")
+
+
+def _checked_rule(rule: object) -> Callable[..., object]:
+    """The name of its parameter shows that a rule expects counts, and not the sample itself."""
+    if traits_of(rule).ignores_order or isinstance(rule, Stateful):
+        raise InputError(
+            "The learner is declared to be a function of a history, but a rule for this "
+            "problem gets no history. Write it as a plain function of the counts."
+        )
+    if callable(rule) and traits_of(rule).is_ours:  # such as a solution's learner
+        return lambda counts: rule(counts)
+    if not (callable(rule) and _takes_counts(rule)):
+        raise InputError(
+            f"The rule is {show(rule)}, but it must be a function of the counts alone, whose "
+            "parameter is named counts. It does not get the sample, but how often each "
+            "observation occurred: (failures, successes) for a coin. So the mean of the sample "
+            "is lambda counts: counts[1] / sum(counts)."
+        )
+    return rule
+
+
+def _takes_counts(rule: Callable[..., object]) -> bool:
+    for follow_wrapped in (True, False):  # a decorator may keep the parameters, or have its own
+        with contextlib.suppress(TypeError, ValueError):
+            signature = inspect.signature(rule, follow_wrapped=follow_wrapped)
+            signature.bind(counts=())
+            if "counts" in signature.parameters:
+                return True
+    return False
 
 
 def _require_same(counts: Counts, first: Play, second: Play) -> None:

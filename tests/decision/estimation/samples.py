@@ -6,5 +6,7 @@ SAMPLES = {
     "estimator_exact": lambda: mm.minimax_risk(estimation("absolute"), 1),
     "estimator_bounded": lambda: mm.minimax_risk(estimation("square", within=("1/10", "3/5")), 3),
     "estimator_symmetric": lambda: mm.minimax_risk(estimation("absolute", symbols=3), 0),
-    "scored_estimator": lambda: mm.worst_risk(estimation("absolute"), lambda c: c[1] / 2, 2),
+    "scored_estimator": lambda: mm.worst_risk(
+        estimation("absolute"), lambda counts: counts[1] / 2, 2
+    ),
 }

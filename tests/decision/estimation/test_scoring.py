@@ -49,15 +49,15 @@ def test_a_random_rule_against_the_definition(loss, options, n, seed):
         return [min(1, max(0, x + F(draw.randint(-9, 9), 97))) for x in pairs]
 
     table = {counts: noisy(counts) for counts in naive.all_counts(problem.symbols, n)}
-    solution = mm.verify(mm.worst_risk(problem, table.__getitem__, n, tol=1e-9))
-    assert naive.risk(problem, table.__getitem__, n, solution.witness) == solution.lower
+    solution = mm.verify(mm.worst_risk(problem, lambda counts: table[counts], n, tol=1e-9))
+    assert naive.risk(problem, lambda counts: table[counts], n, solution.witness) == solution.lower
     for parameter in naive.grid(problem, 12):
-        assert naive.risk(problem, table.__getitem__, n, parameter) <= solution.upper
+        assert naive.risk(problem, lambda counts: table[counts], n, parameter) <= solution.upper
 
 
 @LOSSES
 def test_a_rule_that_favours_one_symbol_is_bounded_everywhere(loss):
-    solution = mm.verify(mm.worst_risk(estimation(loss, symbols=3), lambda c: (1, 0, 0), 2))
+    solution = mm.verify(mm.worst_risk(estimation(loss, symbols=3), lambda counts: (1, 0, 0), 2))
     assert solution.lower == 2
 
 
@@ -69,7 +69,9 @@ def test_a_tiny_range(loss):
 
 
 def test_square_loss_reaches_any_width():
-    solution = mm.worst_risk(estimation("square"), lambda c: (c[1] + 0.3) / 7.9, 7, tol=1e-80)
+    solution = mm.worst_risk(
+        estimation("square"), lambda counts: (counts[1] + 0.3) / 7.9, 7, tol=1e-80
+    )
     assert 0 < solution.upper - mm.verify(solution).lower <= 1e-80
 
 

@@ -1,3 +1,4 @@
+import functools
 import random
 from fractions import Fraction as F
 
@@ -26,7 +27,7 @@ def test_every_form_of_answer(answers):
 
 def test_a_tuple_that_is_a_label_is_an_action_and_impossible_counts_are_not_asked():
     table = {(2, 0): (0, 1), (0, 2): (1, 0)}
-    assert mm.verify(mm.worst_risk(SURE, table.__getitem__, 2)).exact == 0
+    assert mm.verify(mm.worst_risk(SURE, lambda counts: table[counts], 2)).exact == 0
     assert mm.worst_risk(SURE, lambda counts: list(table[counts]), 2).exact == 1
 
 
@@ -39,18 +40,29 @@ def test_a_rule_sees_each_arm():
 @pytest.mark.parametrize(
     ("rule", "message"),
     [
-        (lambda counts: 1, r"counts \(4, 0\) is 1, but it must be one of the actions"),
-        (lambda counts: [0.5, 0.6], "sum to 1"),
-        (lambda counts: {"maybe": 1}, "not among the actions"),
-        (lambda failures, successes: 0, "function of the counts alone"),
-        (mm.learners.ignores_order(lambda sample: "accept"), "gets no history"),
-        (mm.learners.stateful(0, max, lambda state: "accept"), "gets no history"),
-        ("accept", "must be a function"),
+        pytest.param(lambda counts: 1, r"counts \(4, 0\) is 1, but it must be one", id="no action"),
+        pytest.param(lambda counts: [0.5, 0.6], "sum to 1", id="no distribution"),
+        pytest.param(lambda counts: {"maybe": 1}, "not among the actions", id="unknown action"),
+        pytest.param(lambda failures, successes: 0, "counts alone", id="two parameters"),
+        pytest.param(lambda xs: "accept", "named counts.*not get the sample", id="of the sample"),
+        pytest.param(lambda *xs, **more: "accept", "named counts", id="of anything"),
+        pytest.param(max, "named counts", id="no signature"),
+        pytest.param(mm.learners.ignores_order(lambda xs: 0), "gets no history", id="a learner"),
+        pytest.param(mm.learners.stateful(0, max, lambda s: 0), "gets no history", id="a machine"),
+        pytest.param("accept", "must be a function", id="no function"),
     ],
 )
 def test_a_bad_rule_is_refused(rule, message):
     with pytest.raises(mm.InputError, match=message):
         mm.worst_risk(TEST, rule, 4)
+
+
+def test_the_mean_is_a_function_of_the_counts():
+    def mean(*, counts, unused=None):
+        return F(counts[1], 10)
+
+    for rule in (mean, functools.cache(mean), functools.partial(mean, unused=1)):
+        assert mm.worst_risk(mm.problems.estimation("square"), rule, 10).exact == F(1, 40)
 
 
 def test_a_tie_that_is_broken_by_a_draw_is_found():
