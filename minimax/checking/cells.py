@@ -8,7 +8,9 @@ at most its largest coefficient c[H]. A tree of cells sharpens that bound by two
 - A *fold* merges two vertices, and keeps the largest of the coefficients that fall together. At any
   point, the old polynomial is at most the new one at the point with those two weights added.
 
-NumPy arrays here only hold Python integers, so nothing overflows and nothing is rounded down.
+Coefficients are Python integers over a scale, so nothing overflows, except that rough ones are
+kept within 64 bits. Both kinds of step only rise with the coefficients, so a bound stays true
+if these are rounded up, and nothing here is rounded down.
 """
 
 from __future__ import annotations
@@ -16,19 +18,22 @@ from __future__ import annotations
 import functools
 import itertools
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Ints
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution, Histogram, orderings
 from minimax.checking.basics import require, whole_numbers
 from minimax.core.proof import Cells
 
 Vertices = tuple[Distribution, ...]
+Mix = Callable[[Array, Array], Array]  # of a coefficient and its neighbour along an edge
+Move = tuple[int, int, Fraction | None]  # the new vertex (1 - t) v_i + t v_j, or a fold of i onto j
 Coefficients = Sequence[Fraction | int] | Sequence[Sequence[Fraction | int]]
 
 _UNLIMITED = Budget()  # for a table that is known to be small, or to be built already
@@ -36,6 +41,9 @@ _BATCH = 4096  # histograms listed between two looks at the budget: a few millis
 _SHORT_DEGREE = 12  # up to this degree, exact numbers grow too slowly for rounding to pay
 _BITS = 256  # the binary places that are kept when rounding up
 _NEAR = Fraction(1, 2**128)  # far more than all those roundings add up to
+_UNITS = 2**61  # rough coefficients are at most this in size, so the sum of two fits in 64 bits
+_AT_ONCE = 2**16  # rough coefficients in a batch, which keeps it in the processor's cache
+_FEW_CELLS = 16  # in a smaller tree, rough bounds save less than they cost
 
 
 class Cell(NamedTuple):
@@ -145,21 +153,167 @@ def maximum(
     *,
     budget: Budget,
 ) -> Fraction:
-    """An upper bound for a polynomial. `floor` is a lower bound that it may meet exactly.
+    """An upper bound for a polynomial: the largest coefficient of any final cell.
 
+    `floor` only saves work. It is a level that the bound may meet exactly, and below which the
+    bound need not be sharp. So for the largest of several polynomials, pass the bound so far.
+
+    Every cell is bounded roughly, and only those that may be the highest are computed precisely.
     Numbers grow by `degree` bits with every split, so a high degree is first tried with rounding.
     Rounding can never prove equality with `floor`, so a result that near is computed exactly.
     """
+    root = whole_simplex(coefficients, k)
+    seconds = _second_children(cells, k, budget)
+    rough = _rough_bounds(root, degree, cells, seconds, budget)
+    unit = _rough_unit(root)
 
     def highest(bits: int | None) -> Fraction:
-        final = leaves(coefficients, k, degree, cells, bits, budget=budget)
-        return max(Fraction(cell.values.max(), cell.scale) for cell in final)
+        bound = -_UNITS * unit  # no coefficient is lower
+        stack: list[tuple[int, Cell, Move | None]] = [(0, root, None)]
+        while stack:
+            position, cell, move = stack.pop()  # the cell is still that from which the move leads
+            if rough[position] <= max(bound, floor) / unit:
+                bound = max(bound, int(rough[position]) * unit)
+                continue
+            cell = _rounded_up(_after(cell, degree, move, budget) if move else cell, bits)
+            if cells[position] is None:
+                bound = max(bound, Fraction(cell.values.max(), cell.scale))
+            children = _children(cells, seconds, position)
+            children.sort(key=lambda child: rough[child[0]])  # the highest is popped first
+            stack += [(child, cell, move) for child, move in children]
+        return bound
 
     if degree > _SHORT_DEGREE:
         rounded_up = highest(_BITS)
-        if rounded_up > floor + _NEAR:
+        if not floor < rounded_up <= floor + _NEAR:
             return rounded_up
     return highest(None)
+
+
+def _second_children(cells: Cells, k: int, budget: Budget, located: bool = False) -> dict[int, int]:
+    """The position of each split's second child, once the steps are seen to make a whole tree."""
+    seconds = {}
+    stack = [(k, -1)]  # the cells to come: how many vertices each has, and whose second child it is
+    for position, step in enumerate(budget.watch(cells)):
+        require(stack, "Cells", "there are more steps than cells")
+        k, parent = stack.pop()
+        seconds[parent] = position
+        if step is None:
+            continue
+        i, j, t = step
+        require(0 <= i < k and 0 <= j < k, "Cells", "a step names no edge of its cell")
+        require(i != j, "Cells", "a step names no edge, but one vertex twice")
+        if t is None:
+            require(not located, "Cells", "a fold is not allowed here")
+            stack.append((k - 1, -1))
+        else:
+            require(0 < t.numerator < t.denominator, "Cells", "a split lies outside its edge")
+            stack += [(k, position), (k, -1)]
+    require(not stack, "Cells", "they do not cover the simplex")
+    return seconds
+
+
+def _children(cells: Cells, seconds: Mapping[int, int], position: int) -> list[tuple[int, Move]]:
+    """The position of each child of a cell, with the move that leads to it."""
+    step = cells[position]
+    if step is None:
+        return []
+    i, j, t = step
+    if t is None:
+        return [(position + 1, step)]
+    return [(position + 1, step), (seconds[position], (j, i, 1 - t))]
+
+
+def _rough_bounds(
+    root: Cell, degree: int, cells: Cells, seconds: Mapping[int, int], budget: Budget
+) -> list[float]:
+    """For each cell, a whole number of `_rough_unit` above all its final cells, or infinity."""
+    bounds = [math.inf] * len(cells)
+    if len(cells) < _FEW_CELLS:
+        return bounds
+    for positions, block in _rough_batches(root, degree, cells, seconds, budget):
+        for position, top in zip(positions, block.max(axis=1).tolist()):
+            bounds[position] = top
+    for position in reversed(range(len(cells))):
+        if cells[position] is not None:  # a fold has no second child
+            bounds[position] = max(
+                bounds[position + 1], bounds[seconds.get(position, position + 1)]
+            )
+    return bounds
+
+
+def _rough_unit(root: Cell) -> Fraction:
+    """The unit in which the root's largest coefficient in size is 2^61."""
+    return Fraction(np.abs(root.values).max() or 1, root.scale * _UNITS)
+
+
+def rough_leaves(
+    coefficients: Coefficients, k: int, degree: int, cells: Cells, *, budget: Budget
+) -> Iterator[Cell]:
+    """The located `leaves`, too high by at most ``(depth * degree + 1) / 2^61`` of the largest."""
+    root = whole_simplex(coefficients, k)
+    batches = _rough_batches(root, degree, cells, _second_children(cells, k, budget), budget)
+    rows = {position: row for batch in batches for position, row in zip(*batch)}
+    if len(rows) < cells.count(None):
+        yield from leaves(coefficients, k, degree, cells, _BITS, located=True, budget=budget)
+        return
+    above, below = _rough_unit(root).as_integer_ratio()
+    places = leaves([0], k, 0, cells, located=True, budget=budget)  # a constant costs no splitting
+    for position, place in zip(sorted(rows), places):
+        yield Cell(rows[position].astype(object) * above, below, place.vertices)
+
+
+def _rough_batches(
+    root: Cell, degree: int, cells: Cells, seconds: Mapping[int, int], budget: Budget
+) -> Iterator[tuple[list[int], Ints]]:
+    """The positions of some final cells, and ``[cell, histogram]`` rounded up to `_rough_unit`.
+
+    A cell is left out if it comes from a split that is not at the middle of its edge.
+    """
+    size = np.abs(root.values).max() or 1
+    first = (-(-root.values * _UNITS // size)).astype(np.int64)
+    # The cells that wait, as positions with coefficients, by their number of vertices.
+    waiting: dict[int, list[tuple[int, Ints]]] = defaultdict(list)
+    k = len(root.vertices)
+    waiting[k].append((0, first))
+    while waiting[k]:
+        final, halved, folded = [], [], []
+        for _ in range(min(len(waiting[k]), 1 + _AT_ONCE // _count(k, degree))):
+            position, values = waiting[k].pop()
+            if (step := cells[position]) is None:
+                final.append((position, values))
+                continue
+            i, j, t = step
+            if t is None:
+                folded.append((position + 1, values, i, j))
+            elif t.denominator == 2:
+                halved += [(position + 1, values, i, j), (seconds[position], values, j, i)]
+        if final:
+            yield [position for position, _ in final], np.array([values for _, values in final])
+        waiting[k] += _all_at_once(halved, k, degree, _mean_rounded_up, budget)
+        maxima = _all_at_once(folded, k, degree, np.maximum, budget)
+        for (child, values), (_, _, i, _) in zip(maxima, folded):
+            waiting[k - 1].append((child, values[_draws(k, degree)[i] == 0]))
+        k = max(waiting, key=lambda k: len(waiting[k]))
+
+
+def _mean_rounded_up(first: Ints, second: Ints) -> Ints:
+    return (first + second + 1) >> 1
+
+
+def _all_at_once(
+    moves: Sequence[tuple[int, Ints, int, int]], k: int, degree: int, mix: Mix, budget: Budget
+) -> list[tuple[int, Ints]]:
+    """Each ``(child, values, i, j)`` as ``(child, values)`` after `_de_casteljau` on that edge."""
+    if not moves:
+        return []
+    children, rows, firsts, seconds = zip(*moves)
+    block = np.array(rows)  # [cell, histogram]
+    beside = np.array([_beside(k, degree, i, j) for i, j in zip(firsts, seconds)])
+    beside += np.arange(0, block.size, block.shape[1])[:, None]  # where each cell starts
+    draws = _draws(k, degree)[list(seconds)]
+    values = _de_casteljau(block.ravel(), draws.ravel(), beside.ravel(), mix, budget)
+    return list(zip(children, values.reshape(block.shape)))
 
 
 def leaves(
@@ -190,32 +344,35 @@ def leaves_of(
     budget: Budget,
 ) -> Iterator[Cell]:
     """The `leaves` of a tree that starts from any cell. `tidy` rewrites each cell's values."""
-    located = bool(root.vertices[0])
+    seconds = _second_children(cells, len(root.vertices), budget, located=bool(root.vertices[0]))
     stack = [root]
-    for step in budget.watch(cells):
-        require(stack, "Cells", "there are more steps than cells")
-        cell = stack.pop()
-        if bits is not None and cell.scale >> bits > 1:
-            ceilings = -((-cell.values << bits) // cell.scale)
-            cell = Cell(ceilings, 1 << bits, cell.vertices)
+    for position, step in enumerate(budget.watch(cells)):
+        cell = _rounded_up(stack.pop(), bits)
         if tidy is not None:
             cell = cell._replace(values=tidy(cell.values))
         if step is None:
             yield cell
-            continue
+        for _, move in reversed(_children(cells, seconds, position)):  # the first ends on top
+            stack.append(_after(cell, degree, move, budget))
 
-        i, j, t = step
-        corners = range(len(cell.vertices))
-        require(i in corners and j in corners, "Cells", "a step names no edge of its cell")
-        require(i != j, "Cells", "a step names no edge, but one vertex twice")
-        if t is None:
-            require(not located, "Cells", "a fold is not allowed here")
-            stack.append(_folded(cell, degree, i, j))
-        else:
-            require(0 < t < 1, "Cells", "a split lies outside its edge")
-            stack.append(part(cell, degree, j, i, 1 - t, budget))
-            stack.append(part(cell, degree, i, j, t, budget))  # the first child, so it is on top
-    require(not stack, "Cells", "they do not cover the simplex")
+
+def _rounded_up(cell: Cell, bits: int | None) -> Cell:
+    """The cell with at most about this many binary places, if there is a limit."""
+    if bits is None or cell.scale >> bits <= 1:
+        return cell
+    return Cell(-((-cell.values << bits) // cell.scale), 1 << bits, cell.vertices)
+
+
+def _after(cell: Cell, degree: int, move: Move, budget: Budget) -> Cell:
+    """The child to which a move leads."""
+    i, j, t = move
+    if t is not None:
+        return part(cell, degree, i, j, t, budget)
+    # A fold: the draws of j that are left may have been any mixture of i and j.
+    k = len(cell.vertices)
+    draws = _draws(k, degree)
+    maxima = _de_casteljau(cell.values, draws[j], _beside(k, degree, i, j), np.maximum, budget)
+    return Cell(maxima[draws[i] == 0], cell.scale, cell.vertices[1:])  # unlocated ones are alike
 
 
 def whole_simplex(coefficients: Coefficients | Array, k: int, located: bool = False) -> Cell:
@@ -229,23 +386,20 @@ def whole_simplex(coefficients: Coefficients | Array, k: int, located: bool = Fa
 
 
 def part(cell: Cell, degree: int, i: int, j: int, t: Fraction, budget: Budget) -> Cell:
-    """The part of a cell in which ``(1 - t) v_i + t v_j`` replaces vertex j, by de Casteljau.
+    """The part of a cell in which ``(1 - t) v_i + t v_j`` replaces vertex j.
 
-    A draw of the new vertex is a draw of j with chance t, and of i otherwise. Those draws are
-    rewritten one at a time, and each multiplies a coefficient by the denominator of t.
+    A draw of the new vertex is a draw of j with chance t, and of i otherwise. Rewriting one such
+    draw multiplies a coefficient by the denominator of t.
     """
-    draws, beside = _edge(len(cell.vertices), degree, i, j)
+    k = len(cell.vertices)
     stay = t.numerator
     leave = t.denominator - t.numerator
-    values = cell.values.copy()
-    for done in range(degree):
-        budget.check()
-        rows = (draws > done).nonzero()[0]
-        if stay == leave:  # t is 1/2, so both are 1
-            values[rows] += values[beside[rows]]
-        else:
-            values[rows] = stay * values[rows] + leave * values[beside[rows]]
 
+    def mix(own: Array, other: Array) -> Array:
+        return own + other if stay == leave else stay * own + leave * other  # at 1/2 both are 1
+
+    draws = _draws(k, degree)[j]
+    values = _de_casteljau(cell.values, draws, _beside(k, degree, i, j), mix, budget)
     # Bring every coefficient to the denominator of one that had `degree` such draws.
     powers = np.array([t.denominator**power for power in range(degree + 1)], dtype=object)
     values = (values.T * powers[degree - draws]).T
@@ -254,32 +408,29 @@ def part(cell: Cell, degree: int, i: int, j: int, t: Fraction, budget: Budget) -
     return Cell(values, cell.scale * powers[degree], tuple(vertices))
 
 
-def _folded(cell: Cell, degree: int, i: int, j: int) -> Cell:
-    """The cell without vertex i, whose draws now count as draws of j."""
-    k = len(cell.vertices)
-    shape = _count(k - 1, degree), *cell.values.shape[1:]
-    values = np.full(shape, cell.values.min(), dtype=object)
-    np.maximum.at(values, _merged(k, degree, i, j), cell.values)
-    return Cell(values, cell.scale, cell.vertices[1:])  # unlocated vertices are all alike
+def _de_casteljau(values: Array, draws: Ints, beside: Ints, mix: Mix, budget: Budget) -> Array:
+    """The coefficients once each draw of j in turn is mixed with a draw of i in its place."""
+    values = values.copy()
+    rows = np.arange(len(values))
+    for done in budget.watch(range(draws.max())):
+        rows = rows[draws[rows] > done]
+        values[rows] = mix(values[rows], values[beside[rows]])
+    return values
+
+
+@functools.lru_cache(maxsize=64)
+def _draws(k: int, degree: int) -> Ints:
+    """``[vertex, histogram]``: the histograms as columns."""
+    return np.array(list(histograms(k, degree))).T.copy()
 
 
 @functools.lru_cache(maxsize=1024)
-def _edge(k: int, degree: int, i: int, j: int) -> tuple[Array, Array]:
-    """For each histogram: its draws of j, and where it goes when one of those becomes an i."""
-    places = histograms(k, degree)
-    beside = np.arange(len(places))
-    for h, place in places.items():
-        if h[j]:
-            beside[place] = places[plus(plus(h, j, -1), i)]
-    return np.array([h[j] for h in places]), beside
+def _beside(k: int, degree: int, i: int, j: int) -> Ints:
+    """The position to which each histogram goes when one of its draws of j becomes a draw of i.
 
-
-@functools.lru_cache(maxsize=1024)
-def _merged(k: int, degree: int, i: int, j: int) -> Array:
-    """Where each histogram goes when all its draws of i become draws of j, and i is removed."""
-    places = histograms(k - 1, degree)
-    targets = []
-    for h in histograms(k, degree):
-        joined = plus(h, j, h[i])
-        targets.append(places[joined[:i] + joined[i + 1 :]])
-    return np.array(targets)
+    That takes the histograms with a draw of j to those with a draw of i, and keeps their order.
+    """
+    draws = _draws(k, degree)
+    beside = np.arange(draws.shape[1])
+    beside[draws[j] > 0] = np.flatnonzero(draws[i])
+    return beside

@@ -72,6 +72,49 @@ def test_rounding_goes_up_and_gives_way_to_an_exact_maximum():
     assert 0 < cells.maximum(coefficients, 2, 15, tree, F(0), budget=FREE) - peak < F(1, 2**250)
 
 
+def random_tree(draw, k, depth, moves=(HALF,)):
+    if depth == 0 or k == 1:
+        return (None,)
+    t = draw.choice(moves)
+    step = (*draw.sample(range(k), 2), t)
+    if t is None:
+        return step, *random_tree(draw, k - 1, depth - 1, moves)
+    return step, *random_tree(draw, k, depth - 1, moves), *random_tree(draw, k, depth - 1, moves)
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("spread", [F(1), F(1, 2**59), F(0)], ids=["apart", "near ties", "ties"])
+def test_rough_bounds_do_not_change_the_maximum(seed, spread):
+    draw, k, degree = random.Random(seed), 2 + seed % 3, 1 + seed % 5
+    moves = (HALF,) * 6 + (None, F(1, 3)) * (seed % 2)
+    tree = random_tree(draw, k, 6, moves)
+    whole = [
+        F(7 - 14 * (seed % 2), 3) + spread * c for c in drawn(len(cells.histograms(k, degree)))
+    ]
+    final = cells.leaves(whole, k, degree, tree, budget=FREE)
+    exact = max(F(cell.values.max(), cell.scale) for cell in final)
+    assert cells.maximum(whole, k, degree, tree, F(-99), budget=FREE) == exact
+    # Below the floor the bound need not be sharp, but it is still a bound.
+    assert exact <= cells.maximum(whole, k, degree, tree, F(99), budget=FREE) <= exact + 1e-15
+
+
+@pytest.mark.parametrize("t", [HALF, F(1, 3)], ids=["halved", "split elsewhere"])
+def test_rough_cells_are_rounded_up_and_by_little(t):
+    whole, tree = drawn(15), random_tree(random.Random(0), 3, 5, [t])
+    exact = cells.leaves(whole, 3, 4, tree, located=True, budget=FREE)
+    allowance = max(map(abs, whole)) * (5 * 4 + 1) / 2**61
+    for rough, cell in zip(cells.rough_leaves(whole, 3, 4, tree, budget=FREE), exact, strict=True):
+        assert rough.vertices == cell.vertices
+        excess = rough.values * F(1, rough.scale) - cell.values * F(1, cell.scale)
+        assert excess.min() >= 0 and excess.max() <= allowance
+
+
+def test_the_largest_rough_coefficients_do_not_overflow():
+    for sign in (1, -1):
+        final = cells.rough_leaves([sign] * 3, 2, 2, ((0, 1, HALF), None, None), budget=FREE)
+        assert {F(value, cell.scale) for cell in final for value in cell.values} == {sign}
+
+
 @pytest.mark.parametrize(
     ("tree", "message"),
     [

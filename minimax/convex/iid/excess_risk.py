@@ -32,7 +32,7 @@ from minimax.numerics.integers import over_common
 Exact = NDArray[np.object_]  # of fractions, or of Python's integers
 
 _ROUNDOFF = Fraction(1, 2**53)  # the relative error of one operation in floats
-_ABSOLUTE = Fraction(1, 2**100)  # covers underflow, and the check's rounding of cells to 2^-160
+_ABSOLUTE = Fraction(1, 2**100)  # covers underflow, and the check's rounding of cells to 2^-256
 _VERTEX_GRID = 2**52  # two multiples of 1 / this in [0, 1] have an exact mean in floats
 _VERTEX_BYTES = 3000  # a vertex, with its floor
 

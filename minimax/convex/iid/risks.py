@@ -10,10 +10,12 @@ import functools
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
+import numpy as np
+
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution, Histogram
 from minimax.checking.basics import check_distribution, dot, require, whole_numbers
-from minimax.checking.cells import chances, histograms, leaves, one_more_draw
+from minimax.checking.cells import chances, histograms, maximum, one_more_draw, rough_leaves
 from minimax.convex.iid.proof import UpperBound
 from minimax.convex.sets.enclosures import DecisionSet
 from minimax.core.expressions import Expression
@@ -22,8 +24,6 @@ from minimax.core.question import Question
 
 Losses = Mapping[Histogram, Sequence[Fraction]]  # [histogram][outcome]
 Polynomial = dict[Histogram, Fraction]  # Bernstein coefficients, in the order of `histograms`
-
-_BITS = 160  # coefficients are rounded up to this many binary places, far below the solver's margin
 
 
 def sample_sizes(question: Question) -> range:
@@ -54,23 +54,23 @@ def expected_loss(
 
 
 def worst_risk(
-    question: Question, game: DecisionSet, losses: Losses, ceiling: UpperBound
+    question: Question, game: DecisionSet, losses: Losses, bound: UpperBound
 ) -> Fraction:
     """An upper bound on the excess risk, over all the distributions that nature may pick."""
     if question.distributions:
         return max(
-            expected_loss(question, losses, point, game.budget) - _least(game, ceiling, point)
+            expected_loss(question, losses, point, game.budget) - _least(game, bound, point)
             for point in question.distributions
         )
     polynomial, degree = _loss_polynomial(sample_sizes(question), game, losses)
-    if ceiling.by_variance:
-        return _worst_by_variance(game, polynomial, degree, ceiling)
-    return _worst_by_interpolation(game, polynomial, degree, ceiling)
+    if bound.by_variance:
+        return _worst_by_variance(game, polynomial, degree, bound)
+    return _worst_by_interpolation(game, polynomial, degree, bound)
 
 
-def _least(game: DecisionSet, ceiling: UpperBound, point: Distribution) -> Fraction:
+def _least(game: DecisionSet, bound: UpperBound, point: Distribution) -> Fraction:
     """A lower bound on the least risk."""
-    return game.at_least(entry(ceiling.floors, point), point)
+    return game.at_least(entry(bound.floors, point), point)
 
 
 def _loss_polynomial(sizes: range, game: DecisionSet, losses: Losses) -> tuple[Polynomial, int]:
@@ -92,30 +92,27 @@ def _loss_polynomial(sizes: range, game: DecisionSet, losses: Losses) -> tuple[P
 
 
 def _worst_by_interpolation(
-    game: DecisionSet, polynomial: Polynomial, degree: int, ceiling: UpperBound
+    game: DecisionSet, polynomial: Polynomial, degree: int, bound: UpperBound
 ) -> Fraction:
     """The least risk is concave in P, so on a cell it lies above the plane through its vertices.
 
-    That plane's coefficient at the histogram h is ``h · floors / degree``.
+    That plane's coefficient at the histogram h is ``h · lows / degree``.
     """
-    least = functools.cache(functools.partial(_least, game, ceiling))  # cells share vertices
-    coefficients = list(polynomial.values())
-    cells = leaves(
-        coefficients, game.k, degree, ceiling.cells, _BITS, located=True, budget=game.budget
-    )
-    bounds = []
+    least = functools.cache(functools.partial(_least, game, bound))  # cells share vertices
+    counts = np.array(list(polynomial), dtype=object)  # [histogram, vertex]
+    # The solver allows a thousand times more for its floats than these cells are too high.
+    cells = rough_leaves(list(polynomial.values()), game.k, degree, bound.cells, budget=game.budget)
+    tops = []
     for values, scale, vertices in cells:
-        floors, common = whole_numbers(map(least, vertices))
-        # value / scale - h · floors / (common * degree), over one denominator
-        excesses = (
-            value * common * degree - dot(h, floors) * scale for h, value in zip(polynomial, values)
-        )
-        bounds.append(Fraction(max(excesses), scale * common * degree))
-    return max(bounds)
+        lows, common = whole_numbers(map(least, vertices))
+        # values / scale - counts · lows / (common * degree), over one denominator
+        excesses = values * (common * degree) - counts @ (np.array(lows, dtype=object) * scale)
+        tops.append(Fraction(excesses.max(), scale * common * degree))
+    return max(tops)
 
 
 def _worst_by_variance(
-    game: DecisionSet, polynomial: Polynomial, degree: int, ceiling: UpperBound
+    game: DecisionSet, polynomial: Polynomial, degree: int, bound: UpperBound
 ) -> Fraction:
     """If each loss is a squared distance to a target, the least risk is at least their variance.
 
@@ -128,8 +125,7 @@ def _worst_by_variance(
     for h, coefficient in game.budget.watch(polynomial.items()):
         spread = sum(count * dot(h, row) for count, row in zip(h, distances) if count)
         excesses.append(coefficient - Fraction(spread, 2 * pairs))
-    cells = leaves(excesses, game.k, degree, ceiling.cells, _BITS, budget=game.budget)
-    return max(Fraction(values.max(), scale) for values, scale, _ in cells)
+    return maximum(excesses, game.k, degree, bound.cells, Fraction(0), budget=game.budget)
 
 
 def _squared_distances(losses: Sequence[Expression], budget: Budget) -> list[list[Fraction | int]]:

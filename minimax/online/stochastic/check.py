@@ -20,7 +20,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Exacts
 from minimax.base.budget import Budget
 from minimax.base.errors import LimitError
 from minimax.base.numbers import Distribution, Histogram, Indices, orderings
@@ -29,7 +29,6 @@ from minimax.checking.cells import histograms, maximum, plus
 from minimax.checking.game import game_of
 from minimax.core.convex import ConvexProblem
 from minimax.core.method import Checker
-from minimax.core.question import Question
 from minimax.online.questions import SeqQuestion
 from minimax.online.stochastic.check_bayes import bayes_regret
 from minimax.online.stochastic.check_cover import check_cover
@@ -42,16 +41,16 @@ __all__ = ["FormGame", "check", "form_game", "regret_under", "worst_regret"]
 Flows = Mapping[Histogram, Sequence[Fraction | int]]
 WholeFlows = Mapping[Histogram, Sequence[int]]
 
-# X is rounded up to multiples of 1 / _GRID. No loss is negative, so that can only raise the bound.
+# X is rounded up to multiples of 1 / _GRID, over the table's largest entry so that a huge one costs
+# no digits. No loss is negative, so that can only raise the bound.
 _GRID = 2**160
 # The solver stops at 900 rounds, and this many states would take it more than 10 GB.
 _MOST_ROUNDS = 1000
 _MOST_STATES = 10**8
 
 
-def check(question: Question, proof: Stochastic, budget: Budget) -> Bounds:
+def check(question: SeqQuestion, proof: Stochastic, budget: Budget) -> Bounds:
     wrong = f"the method {proof.method!r} does not apply to this game"
-    require(isinstance(question, SeqQuestion), "Claim", f"{wrong}, which is not V^seq")
     finite = not isinstance(question.problem, ConvexProblem)
     require(finite, "Claim", f"{wrong}, which is convex")
     require(question.iid_data, "Claim", f"{wrong}, whose adversary is not stochastic")
@@ -66,8 +65,9 @@ def check(question: Question, proof: Stochastic, budget: Budget) -> Bounds:
         check_play(game, play)
 
     lower = bayes_regret(forms, n, proof.prior, budget)
-    flows = _flows(forms, n, proof, budget)
-    upper = _worst_regret(forms, flows, _GRID, n, proof.simplices, lower, budget)
+    grid = _GRID * game.largest
+    flows = _flows(forms, n, proof, grid, budget)
+    upper = _worst_regret(forms, flows, grid, n, proof.simplices, lower, budget)
     return lower * game.unit / n, upper * game.unit / n
 
 
@@ -80,7 +80,7 @@ def _refuse_if_endless(forms: FormGame, n: int) -> None:
         )
 
 
-def _flows(forms: FormGame, n: int, proof: Stochastic, budget: Budget) -> WholeFlows:
+def _flows(forms: FormGame, n: int, proof: Stochastic, grid: int, budget: Budget) -> WholeFlows:
     """The learner's X times the grid, rounded up."""
     first_actions = [Fraction(0)] * len(forms.loss)  # the play where the proof lists none
     for actions in forms.contexts:
@@ -88,7 +88,7 @@ def _flows(forms: FormGame, n: int, proof: Stochastic, budget: Budget) -> WholeF
     signals = forms.signals()
 
     flows: dict[Histogram, list[int]] = defaultdict(lambda: [0] * len(forms.loss))
-    reach = {(0,) * len(forms.sets): _GRID}  # the weight of the histories with these counts
+    reach = {(0,) * len(forms.sets): grid}  # the weight of the histories with these counts
     for _ in range(n):
         following: dict[Histogram, int] = defaultdict(int)
         for counts, weight in budget.watch(reach.items()):
@@ -143,10 +143,10 @@ def _worst_regret(
     floor: Fraction,
     budget: Budget,
 ) -> Fraction:
-    """The same, for X given as integers over `scale`."""
+    """An upper bound on the total regret, for X given as integers over `scale`."""
     points = [forms.projection(z) for z in budget.watch(range(forms.width))]
     check_cover(points, [simplex.outcomes for simplex in simplices], budget)
-    bounds = []
+    bounds: list[Fraction] = []
     for simplex in simplices:
         covered = len(simplex.cells) == len(forms.reference)
         require(covered, "Cells", "a comparator is not covered")
@@ -160,13 +160,13 @@ def _worst_regret(
         for row, cells in zip(forms.reference, simplex.cells):
             at_vertices = [row[z] for z in simplex.outcomes]
             regrets = [loss - dot(h, at_vertices) for h, loss in budget.watch(losses.items())]
-            bounds.append(maximum(regrets, k, n, cells, floor, budget=budget))
+            bounds.append(maximum(regrets, k, n, cells, max([floor, *bounds]), budget=budget))
     return max(bounds)
 
 
 def _expected_loss(
     forms: FormGame, flows: WholeFlows, vertices: Indices, n: int, budget: Budget
-) -> Array:
+) -> Exacts:
     """The coefficients of the monomials of degree n in the weights x of the vertices.
 
     This is Horner's scheme. A state s with t counts has a polynomial of degree n - t,
@@ -183,11 +183,11 @@ def _expected_loss(
     for counts in flows:
         states[sum(counts)].append(counts)
 
-    later: dict[Histogram, Array] = {}
+    later: dict[Histogram, Exacts] = {}
     for t in reversed(range(n)):
         power, times = _monomials(k, n - t - 1, budget)
         size = len(histograms(k, n - t, budget))
-        now: dict[Histogram, Array] = defaultdict(np.zeros(size, dtype=object).copy)
+        now: dict[Histogram, Exacts] = defaultdict(np.zeros(size, dtype=object).copy)
         for counts in budget.watch(states[t]):
             for i, column in enumerate(columns):
                 now[counts][times[i]] += dot(flows[counts], column) * power
@@ -200,7 +200,7 @@ def _expected_loss(
     return later[(0,) * len(forms.sets)]
 
 
-def _monomials(k: int, degree: int, budget: Budget) -> tuple[Array, Array]:
+def _monomials(k: int, degree: int, budget: Budget) -> tuple[Exacts, Exacts]:
     """The coefficients of ``(sum x)^degree``, and ``[i][m]``: where x_i takes monomial m."""
     higher = histograms(k, degree + 1, budget)
     power = []

@@ -6,26 +6,32 @@ signals with counts s, times the loss of playing a after it. The least loss stil
     W(s) = min_a [ score(s, a) + sum over the forms e that may follow a of W(s + e) ],
 
 with W = 0 after n rounds. If there are several contexts, each has its own minimum.
+
+No loss is negative, so W stays a lower bound when chances and scores are rounded down.
 """
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Callable, Iterator
+import itertools
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
 import numpy as np
+from flint import fmpz_mat
 
+from minimax.base.arrays import Exacts
 from minimax.base.budget import Budget
-from minimax.base.numbers import Histogram
+from minimax.base.numbers import Histogram, Indices
 from minimax.checking.basics import check_distribution, dot, whole_numbers
 from minimax.checking.cells import each_histogram, plus
 from minimax.core.proof import Prior
 from minimax.online.stochastic.check_forms import FormGame
 
+_BITS = 100  # the binary places of the result that are right, for which the solver allows
+
 
 def bayes_regret(forms: FormGame, n: int, prior: Prior, budget: Budget) -> Fraction:
-    """The least total regret that any learner has on average under the prior."""
+    """A lower bound on the total regret that any learner has on average under the prior."""
     check_distribution([weight for weight, _ in prior], len(prior), "Prior")
     best = Fraction(0)  # the mean risk of the best comparator
     for weight, point in budget.watch(prior):
@@ -59,32 +65,63 @@ def _states(forms: FormGame, t: int) -> Iterator[Histogram]:
 
 def _scores(
     forms: FormGame, n: int, prior: Prior, budget: Budget
-) -> tuple[Callable[[Histogram], list[int]], int]:
-    """Each action's score, from the counts of the forms after form 0, as integers over a scale."""
-    weights, total = whole_numbers(weight for weight, _ in prior)
-    numerators, common = whole_numbers(p for _, point in prior for p in point)
-    points = np.array(numerators, dtype=object).reshape(len(prior), -1)  # [atom, outcome]
+) -> tuple[Callable[[Histogram], Sequence[int]], int]:
+    """Each action's score rounded down, from the counts of the forms after form 0, over a scale.
+
+    A likelihood is the product of those of the first half of the forms and of the second half. So
+    the sums over the atoms are products of matrices, which FLINT does quickly.
+    """
+    # An atom's part of a score is too low by less than 2 n + 2 units times the largest loss. A
+    # score counts once for each history of signals, in each round and context.
+    histories = n * max(len(set(row)) for row in forms.form_of) ** n * len(forms.contexts)
+    largest = max(map(max, forms.loss))
+    bits = _BITS + ((2 * n + 2) * len(prior) * largest * histories).bit_length()
+
+    halfway = (len(forms.sets) + 1) // 2
+    front = _likelihoods(forms.sets[1:halfway], n, prior, bits, budget)
+    back = _likelihoods(forms.sets[halfway:], n, prior, bits, budget)
     costs = np.array(  # [action, atom]
-        [points @ np.array(row, dtype=object) for row in budget.watch(forms.loss)]
+        [
+            [(weight * dot(point, row) * 2**bits) // 1 for weight, point in budget.watch(prior)]
+            for row in forms.loss
+        ],
+        dtype=object,
     )
-    costs *= np.array(weights, dtype=object)
+    columns = list(back)  # the fewest counts first
+    place = {counts: column for column, counts in enumerate(columns)}
 
-    ones = np.ones(len(prior), dtype=object)
-    powers = []  # [form - 1][count][atom]: the form's chance to that power
-    for outcomes in forms.sets[1:]:
-        chance = points[:, list(outcomes)].sum(axis=1)
-        powers.append([ones])
-        for _ in budget.watch(range(n - 1)):
-            powers[-1].append(powers[-1][-1] * chance)
+    products = {}  # [counts of the first half][column][action]
+    for seen, group in itertools.groupby(front, key=sum):
+        possible = [back[counts].tolist() for counts in columns if seen + sum(counts) < n]
+        right = fmpz_mat(possible)  # [column, atom]
+        for counts in budget.watch(group):
+            left = fmpz_mat((costs * front[counts] >> bits).T.tolist())  # [atom, action]
+            products[counts] = [list(map(int, row)) for row in (right * left).tolist()]
 
-    @functools.cache
-    def scores(seen: Histogram) -> list[int]:
-        likelihood = ones
-        for row, count in zip(powers, seen):
-            if count:
-                likelihood = likelihood * row[count]
-        # The loss and each count bring one factor of `common`, and the scale has n.
-        missing = common ** (n - 1 - sum(seen))
-        return list(costs @ likelihood * missing)
+    def scores(seen: Histogram) -> Sequence[int]:
+        return products[seen[: halfway - 1]][place[seen[halfway - 1 :]]]
 
-    return scores, total * common**n
+    return scores, 4**bits
+
+
+def _likelihoods(
+    sets: Sequence[Indices], n: int, prior: Prior, bits: int, budget: Budget
+) -> dict[Histogram, Exacts]:
+    """``[counts][atom]``: the product of these forms' chances, rounded down to `bits` places.
+
+    The counts sum to less than n, and the smaller sums come first.
+    """
+    chances = [
+        np.array([sum(point[z] for z in form) * 2**bits // 1 for _, point in prior], dtype=object)
+        for form in budget.watch(sets)
+    ]
+    layer = {(0,) * len(sets): np.full(len(prior), 2**bits, dtype=object)}
+    likelihoods = dict(layer)
+    for _ in range(n - 1):
+        before, layer = layer, {}
+        for counts, likelihood in budget.watch(before.items()):
+            for form, chance in enumerate(chances):
+                if (more := plus(counts, form)) not in layer:
+                    layer[more] = likelihood * chance >> bits
+        likelihoods |= layer
+    return likelihoods

@@ -1,3 +1,4 @@
+import random
 from dataclasses import replace
 from fractions import Fraction as F
 
@@ -8,9 +9,9 @@ from minimax.base.budget import Budget, Limits
 from minimax.checking.game import game_of
 from minimax.online.questions import SeqQuestion
 from minimax.online.stochastic.check import check, form_game, regret_under
+from minimax.online.stochastic.check_bayes import bayes_regret
 from minimax.online.stochastic.check_cover import check_cover
 from minimax.online.stochastic.proof import Simplex, Stochastic
-from minimax.statistical.questions import IidQuestion
 
 # Guess one toss of a coin. The forms are: both sides, the first, the second.
 QUESTION = SeqQuestion(mm.Problem([[0, 1], [1, 0]]), 1, "stochastic")
@@ -35,6 +36,23 @@ def test_rounding_the_learner_only_raises_its_bound():
     assert 0 < check(QUESTION, thirds, Budget())[1] - F(2, 3) < F(1, 2**150)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_rounding_the_prior_only_lowers_its_bound(seed):
+    """With one action that is also the comparator, every prior has a regret of exactly 0."""
+    draw = random.Random(seed)
+    question = SeqQuestion(mm.Problem([[0, 0, 0]]), 1 + seed, "stochastic")
+    forms = form_game(game_of(question, Budget()), Budget())
+    counts = [draw.randint(1, 99) for _ in range(3)]
+    prior = ((F(1), tuple(F(count, sum(counts)) for count in counts)),)
+    assert -F(1, 2**100) < bayes_regret(forms, question.n, prior, Budget()) <= 0
+
+
+def test_rounding_a_weight_only_lowers_the_bound():
+    thirds = (F(1, 3), PRIOR[0][1]), (F(2, 3), PRIOR[1][1])
+    lower, _ = check(QUESTION, replace(PROOF, prior=thirds), Budget())
+    assert 0 < F(1, 3) - lower < F(1, 2**100)
+
+
 def test_the_regret_under_one_distribution():
     # Guess the first side, and then the side that was seen.
     flows = {(0, 0, 0): [1, 0], (0, 1, 0): [1, 0], (0, 0, 1): [0, 1]}
@@ -46,7 +64,6 @@ def test_the_regret_under_one_distribution():
 @pytest.mark.parametrize(
     ("question", "message"),
     [
-        (IidQuestion(QUESTION.problem, 1), r"which is not V\^seq"),
         (replace(QUESTION, problem=mm.problems.square_loss()), "which is convex"),
         (replace(QUESTION, adversary="oblivious"), "whose adversary is not stochastic"),
         (replace(QUESTION, randomized=False), "whose learner is deterministic"),
