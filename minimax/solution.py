@@ -285,7 +285,7 @@ class Solution(Interval):
         --------
         >>> import tempfile, minimax as mm
         >>> with tempfile.TemporaryDirectory() as folder:
-        ...     mm.matrix_game([[0, 3], [1, 0]]).save(f"{folder}/proof.json")
+        ...     mm.matrix_game([[0, 3], [1, 0]], gains=False).save(f"{folder}/proof.json")
         ...     print(mm.verify(f"{folder}/proof.json"))
         3/4
         """

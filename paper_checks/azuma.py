@@ -24,7 +24,7 @@ STEPS = range(-B, B + 1)
 
 def by_matrix_game(after):
     rows = [[after[step] - slope * step for step in STEPS] for slope in (-1, 1)]
-    return mm.matrix_game(rows).exact
+    return mm.matrix_game(rows, gains=False).exact
 
 
 def by_listing(after):

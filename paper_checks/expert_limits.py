@@ -1,7 +1,7 @@
 """R(n) / sqrt(n) approaches a limit for 2 to 5 experts.
 
 The distance must at least halve each time that n grows fourfold, and stay below 1 / (2n). That is
-evidence for a limit, and no proof. The sources are in ``docs/references.md``.
+evidence for a limit, and no proof. The constants are published results, and none is ours.
 """
 
 import math

@@ -21,7 +21,7 @@ SAMPLES = {
     "recursion_realizable": lambda: mm.seq_value(
         P.thresholds(3), 2, randomized=False, realizable=True
     ),
-    "equilibrium": lambda: mm.matrix_game([[0, 3], [1, 0]]),
+    "equilibrium": lambda: mm.matrix_game([[0, 3], [1, 0]], gains=False),
     "sample": lambda: mm.iid_value(LOPSIDED, 3, tol=1e-4),
     "sample_exact": lambda: mm.iid_value(ABSTAIN, 2),
     "sample_confined": lambda: mm.iid_value(

@@ -61,7 +61,10 @@ def fixed(game):
 
 KINDS = {
     "matrix": (games(), lambda game: mm.matrix_game(game)),
-    "savage": (games(), lambda game: mm.matrix_game(game.loss, regret=True, randomized=False)),
+    "savage": (
+        games(),
+        lambda game: mm.matrix_game(game.loss, gains=False, regret=True, randomized=False),
+    ),
     "exact": (games(), lambda game: mm.seq_value(game, 3)),
     "floats": (games(), lambda game: mm.seq_value(game, 4, tol=near(game) / 10**6)),
     "deterministic": (games(), lambda game: mm.seq_value(game, 3, randomized=False)),

@@ -51,7 +51,7 @@ def load(path: str | os.PathLike[str], *, check: bool = True) -> Solution:
     --------
     >>> import tempfile, minimax as mm
     >>> with tempfile.TemporaryDirectory() as folder:
-    ...     mm.matrix_game([[0, 3], [1, 0]]).save(f"{folder}/proof.json")
+    ...     mm.matrix_game([[0, 3], [1, 0]], gains=False).save(f"{folder}/proof.json")
     ...     print(mm.load(f"{folder}/proof.json"))
     3/4
     """

@@ -96,7 +96,7 @@ class CertificateError(MinimaxError):
     Examples
     --------
     >>> import dataclasses, minimax as mm
-    >>> mm.verify(dataclasses.replace(mm.matrix_game([[1]]), upper=0))
+    >>> mm.verify(dataclasses.replace(mm.matrix_game([[1]], gains=False), upper=0))
     Traceback (most recent call last):
     minimax.base.errors.CertificateError: Upper bound: the claim is 0, but the proof gives only 1.
     """
