@@ -10,11 +10,12 @@ from minimax.core.question import AnyProblem
 from minimax.core.regrets.notion import Notion
 from minimax.core.supervised import SupervisedProblem
 from minimax.online.questions import GeometricQuestion, SeqQuestion
+from minimax.problems.names import as_problem
 from minimax.solution import Solution
 
 
 def seq_value(
-    problem: AnyProblem,
+    problem: AnyProblem | str,
     n: int,
     *,
     adversary: str = "adaptive",
@@ -36,7 +37,7 @@ def seq_value(
     Parameters
     ----------
     problem
-        A `Problem`, a `SupervisedProblem` or a `ConvexProblem`.
+        A `Problem`, a `SupervisedProblem` or a `ConvexProblem`, or a name in the catalogue.
     n
         The number of rounds, at least 1.
     adversary
@@ -84,12 +85,12 @@ def seq_value(
     >>> solution.exact, solution.total.exact
     (Fraction(441, 2560), Fraction(441, 256))
     """
-    question = SeqQuestion.ask(problem, n, adversary, randomized, realizable, regret)
+    question = SeqQuestion.ask(as_problem(problem), n, adversary, randomized, realizable, regret)
     return answer(question, tol, Limits.read(time_limit, memory_limit, progress))
 
 
 def geometric_value(
-    problem: Problem | SupervisedProblem,
+    problem: Problem | SupervisedProblem | str,
     stop: Number,
     *,
     regret: Notion | str | None = None,
@@ -107,7 +108,7 @@ def geometric_value(
     Parameters
     ----------
     problem
-        A `Problem` with full information, or a `SupervisedProblem`.
+        A `Problem` or a `SupervisedProblem` with full information, or a name in the catalogue.
     stop
         Above 0, and at most 1. The game lasts ``1 / stop`` rounds on average.
     regret
@@ -147,5 +148,5 @@ def geometric_value(
     >>> print(f"{mm.geometric_value(mm.problems.experts(2), '1/5'):.6f}")
     0.833333
     """
-    question = GeometricQuestion.ask(problem, 1, stop, regret)
+    question = GeometricQuestion.ask(as_problem(problem), 1, stop, regret)
     return answer(question, tol, Limits.read(time_limit, memory_limit, progress))

@@ -1,8 +1,8 @@
 """The checker's own reading of a finite game, which shares no code with the solvers' `core.table`.
 
 A proof speaks of positions in the *integer table*. Its rows are the learner's *actions* and the
-comparators, and its columns are the outcomes. Two changes lead from the user's losses to it, and
-neither changes a regret or an excess risk:
+comparators, and its columns are the outcomes. Two changes leader_loss from the user's losses to it,
+and neither changes a regret or an excess risk:
 
 1. The best comparator's loss is subtracted from each column.
 2. Every entry is divided by one positive `unit`, chosen so that the entries are coprime integers.
@@ -64,7 +64,7 @@ class Game:
         return max(1, *(max(map(abs, row)) for row in self.loss + self.reference))
 
     @cached_property
-    def pace(self) -> int:
+    def max_gap_step(self) -> int:
         """The most that one comparator can gain on another in a round."""
         return max(map(max, self.reference))
 

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
+from minimax.base.errors import InputError, LimitError
 from minimax.base.frames import AnyTable, is_frame, read_frame
-from minimax.base.limits import about, check_cells, power
+from minimax.base.limits import TABLE_CELLS, about, check_cells, power
 from minimax.base.numbers import flag, rational
 from minimax.core import display
 from minimax.core.labels import (
@@ -50,6 +52,9 @@ class SupervisedProblem:
     labels
         The possible labels. By default those that the hypotheses use, in order; a class that uses
         only 0 or only 1 gets both.
+    names
+        What to call the hypotheses in tables and plots. By default a DataFrame's row labels, if
+        they are distinct and more than positions. They are no part of the game.
 
     Raises
     ------
@@ -70,6 +75,8 @@ class SupervisedProblem:
     points: tuple[Label, ...]
     labels: tuple[Label, ...]
     _listed: tuple[Labelling, ...] | None  # None stands for every labelling, in lexicographic order
+    # A field with a default may be missing from a pickle.
+    names: tuple[Label, ...] | None = field(default=None, compare=False)
 
     def __init__(
         self,
@@ -79,6 +86,7 @@ class SupervisedProblem:
         loss: AnyTable | None = None,
         points: Iterable[object] | None = None,
         labels: Iterable[object] | None = None,
+        names: Iterable[object] | None = None,
     ) -> None:
         rows = rectangle(hypotheses, "hypotheses")
         if points is None and is_frame(hypotheses):
@@ -105,6 +113,7 @@ class SupervisedProblem:
         # Equal classes must compare equal, whether they were listed or not.
         is_every_labelling = _lists_every_labelling(functions, label_names)
         self._set(None if is_every_labelling else functions, proper, loss, point_names, label_names)
+        vars(self).update(names=_names_of(hypotheses, names, len(rows)))
 
     @classmethod
     def _every_labelling(
@@ -188,7 +197,12 @@ class SupervisedProblem:
 
     @cached_property
     def _labellings(self) -> tuple[Labelling, ...]:
-        check_cells("Listing every labelling", self._labelling_count, len(self.points))
+        if self._labelling_count * len(self.points) > TABLE_CELLS:
+            size = f"{len(self.labels)}^{len(self.points)} by {len(self.points):,}"
+            raise LimitError(
+                f"Listing every labelling needs a table of {size}, and the limit is "
+                f"{TABLE_CELLS:,} cells. Use a smaller game."
+            )
         return tuple(itertools.product(self.labels, repeat=len(self.points)))
 
     @property
@@ -222,9 +236,19 @@ class SupervisedProblem:
     def _repr_html_(self) -> str:
         page = display.html_note(repr(self).strip("<>"))
         if self._listed is not None:
-            positions = range(len(self._listed))
-            page += display.html_table("hypothesis", positions, self.points, self._listed)
+            names = self.names or range(len(self._listed))
+            page += display.html_table("hypothesis", names, self.points, self._listed)
         return page + display.html_table("loss", self.labels, self.labels, self.loss)
+
+
+def _names_of(hypotheses: AnyTable, names: object, count: int) -> tuple[Label, ...] | None:
+    if names is not None:
+        return distinct_labels(names, "names", count)
+    if is_frame(hypotheses):
+        with contextlib.suppress(InputError):  # an index need not hold distinct labels
+            index = distinct_labels(read_frame(hypotheses, "hypotheses").index, "names")
+            return None if set(index) == set(range(count)) else index
+    return None
 
 
 def _labels_of(functions: tuple[Labelling, ...], count: int) -> list[Label]:

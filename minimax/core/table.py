@@ -14,6 +14,7 @@ The checker does not trust this module. It reads the game again, in `minimax.che
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -88,9 +89,19 @@ class Table:
         return max(1, *(max(map(abs, row)) for row in self.loss + self.reference))
 
     @cached_property
-    def pace(self) -> int:
+    def max_gap_step(self) -> int:
         """The most that one comparator can gain on another in a round."""
         return max(map(max, self.reference))
+
+    @property
+    def pace(self) -> int:
+        return self.max_gap_step
+
+    @cached_property
+    def gap_steps(self) -> Rows:
+        """``[g][f]``: the most that comparator f can gain on comparator g in a round."""
+        rows = self.reference
+        return tuple(tuple(max(map(operator.sub, g, f)) for f in rows) for g in rows)
 
     def face(self, comparator: int) -> Indices:
         """The outcomes that may occur while this comparator is the target."""

@@ -1,13 +1,15 @@
 """Binary hypothesis classes, with the labels 0 and 1."""
 
+from minimax.base.errors import LimitError, show
 from minimax.base.limits import check_cells
 from minimax.base.numbers import whole
 from minimax.core.supervised import SupervisedProblem
+from minimax.problems.naming import catalogued
 
-# An unlisted class is charged this many cells for each point, which allows 65,536 points.
-_CELLS_PER_POINT = 16
+_MOST_POINTS = 2**16  # of a class that is not listed, whose points and outcomes still are
 
 
+@catalogued
 def all_functions(points: int) -> SupervisedProblem:
     """Every labelling of some points: the class of the no free lunch theorem.
 
@@ -36,10 +38,14 @@ def all_functions(points: int) -> SupervisedProblem:
     ((0, 0), (0, 1), (1, 0), (1, 1))
     """
     points = whole(points, "points", 1)
-    check_cells("all_functions", points, _CELLS_PER_POINT)
+    if points > _MOST_POINTS:
+        raise LimitError(
+            f"points is {show(points)}, and the limit is {_MOST_POINTS:,}. Use a smaller game."
+        )
     return SupervisedProblem._every_labelling(range(points), (0, 1))
 
 
+@catalogued
 def thresholds(points: int, proper: bool = False) -> SupervisedProblem:
     """The hypotheses ``1{x >= t}`` on the points 0 to ``points - 1``, for t from 0 to `points`.
 

@@ -14,7 +14,7 @@ def test_columns_are_shifted_to_the_best_comparator_and_scaled():
     table = tabulate(mm.Problem([[1, "7/3"], ["5/3", 1], [-1, 1]], reference=[0, 1]))
     assert table.loss == ((0, 2), (1, 0), (-3, 0))
     assert table.reference == table.loss[:2]
-    assert (table.unit, table.largest, table.pace) == (F(2, 3), 3, 2)
+    assert (table.unit, table.largest, table.max_gap_step) == (F(2, 3), 3, 2)
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -64,7 +64,7 @@ class Automaton(abc.ABC):
         ``[outcome, comparator]``: the comparators' part of `loss`.
     keeps_growing
         Whether each round tends to bring more new states than the last.
-    pace
+    max_gap_step
         The most that one comparator can gain on another in a round.
     """
 
@@ -98,7 +98,7 @@ class Automaton(abc.ABC):
         self.loss: Array = (table // common).astype(kind)
         self._least: Array = (least // common).astype(kind)  # [outcome]: a budget's shift
         self.rivals: Array = self.loss[comparators].T
-        self.pace = int(self.rivals.max())
+        self.max_gap_step = int(self.rivals.max())
         self.keeps_growing = cut is None and notion.name != "budget"
 
     def _reach(self, largest: int) -> int:
@@ -126,7 +126,7 @@ class Automaton(abc.ABC):
         if self._cut is None:
             return rise, gaps
         # A dropped rival is put so far behind that one round cannot bring it within the cut.
-        gaps[gaps > self._cut.gap] = self._cut.gap + self._cut.drops * (self.pace + 1)
+        gaps[gaps > self._cut.gap] = self._cut.gap + self._cut.drops * (self.max_gap_step + 1)
         return rise, gaps
 
 

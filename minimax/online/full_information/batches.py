@@ -17,8 +17,6 @@ from minimax.numerics.matrix_games.games import Games
 from minimax.numerics.matrix_games.revised import Revised
 from minimax.online.full_information.states import Layers, as_slice
 
-ROUNDED_ADVICE = "Use a smaller n or a larger tol"
-
 
 @dataclass
 class Context:
@@ -46,7 +44,7 @@ class Batch(NamedTuple):
 
     place: slice  # of the states in their layer
     successors: Array  # [outcome, game]
-    leads: Array  # [outcome, game]
+    leader_losses: Array  # [outcome, game]
     basis: Array  # [game]: where to start, which solving replaces by where it ended
 
 
@@ -67,17 +65,17 @@ class Pass:
         budget.require(len(self.states), "states", self.states.bytes_each + 8 * len(contexts))
         self._bases = np.full((2, len(contexts), len(self.states)), UNKNOWN, dtype=np.int32)
 
-    def batches(self, t: int, number: int, advice: str) -> Iterator[Batch]:
+    def batches(self, t: int, number: int) -> Iterator[Batch]:
         """A context's games at round t. The bases at which a batch ends are kept for reuse."""
         context, layer = self.contexts[number], self.layers.layers[t]
         bases = self._bases[t % 2, number]
         later_bases = self._bases[1 - t % 2, number]
-        if stand_ins := self.layers.stand_ins[t]:
-            later_bases[stand_ins.successors] = later_bases[stand_ins.states]
+        if replacements := self.layers.replacements[t]:
+            later_bases[replacements.successors] = later_bases[replacements.states]
         outcomes = slice(context.outcomes[0], context.outcomes[-1] + 1)
         start = 0
         while start < len(layer):
-            self.budget.check(advice=advice)
+            self.budget.check()
             place = slice(start, start + self.solvers[number].batch)
             start = place.stop
             states = as_slice(layer[place])
@@ -87,7 +85,9 @@ class Pass:
                 # A state met for the first time starts from a successor's basis, or from basis 0.
                 guess = np.maximum(later_bases.take(successors).max(axis=0), 0)
                 basis = np.where(basis == UNKNOWN, guess, basis)
-            yield Batch(place, successors, _columns(self.states.leads[outcomes], states), basis)
+            yield Batch(
+                place, successors, _columns(self.states.leader_losses[outcomes], states), basis
+            )
             bases[states] = basis
 
 

@@ -9,7 +9,8 @@ the first state bound n V^seq.
 
 A gap may be changed on the way, but only in ways that cannot help the player whose state it is:
 
-- A comparator is out once it cannot get ahead in the rounds that are left. That changes no lead.
+- A comparator is out once it cannot get ahead in the rounds that are left. It never leads again.
+- With `by_pairs`, so is one that cannot get ahead of some other comparator that is still in.
 - The learner takes a gap above the cap to be the cap, and so competes with a better comparator.
 - The adversary forgets a comparator whose gap is above the cap, and so has fewer to choose from.
 - A state is replaced by its image under symmetries of the game, which has the same true value.
@@ -36,14 +37,13 @@ from minimax.checking.game import Game, game_of
 from minimax.checking.reduction import reduce
 from minimax.core.convex import ConvexProblem
 from minimax.core.method import Checker
-from minimax.core.question import Question
 from minimax.online.full_information.proof import OUT, Recursion, Round
 from minimax.online.questions import SeqQuestion
 
 _BATCH_WORDS = 2**18  # in the largest array of a batch, so that limits are checked often
 
 
-class _Batch(NamedTuple):
+class Batch(NamedTuple):
     """What a proof says of some states. Values are Python integers, in units of ``1 / scale``."""
 
     round: Round
@@ -52,24 +52,24 @@ class _Batch(NamedTuple):
     scale: int
     values: Array  # [state]
     possible: Array  # [state, outcome]: whether it is realizable
-    leads: Array  # [state, outcome]: what the leader loses, in the table's units
+    leader_losses: Array  # [state, outcome]: what the leader loses, in the table's units
     later: Array  # [state, outcome]: the next state's value
 
 
-def check(question: Question, proof: Recursion, budget: Budget) -> Bounds:
+def check(question: SeqQuestion, proof: Recursion, budget: Budget) -> Bounds:
     _check_question(question)
     game = reduce(game_of(question, budget), proof.reduction, budget)
-    _check_symmetries(game, proof)
+    check_symmetries(game, proof)
     require(proof.cap is None or proof.cap >= 0, "Shape", "the cap is negative")
     loss: Array = np.array(game.loss, dtype=_type_for(game.largest))
 
-    learner = _Player(game, proof, question.n, budget, is_learner=True)
+    learner = ProofHalf(game, proof, question.n, budget, is_learner=True)
     for batch in learner.batches():
         held = _held(game, loss, batch, question.randomized)
         failure = f"an outcome costs more than a state's value in round {batch.number}"
         require(held.all(), "Upper bound", failure)
 
-    adversary = _Player(game, proof, question.n, budget, is_learner=False)
+    adversary = ProofHalf(game, proof, question.n, budget, is_learner=False)
     for batch in adversary.batches():
         if question.randomized:
             forced = _forced_in_expectation(game, loss, batch)
@@ -87,15 +87,14 @@ def _type_for(largest: int) -> type:
     return np.int64 if largest < 2**63 else object
 
 
-def _check_question(question: Question) -> None:
+def _check_question(question: SeqQuestion) -> None:
     refusal = f"the method {Recursion.method!r} does not apply to"
-    require(isinstance(question, SeqQuestion), "Claim", f"{refusal} this kind of value")
     require(not isinstance(question.problem, ConvexProblem), "Claim", f"{refusal} a convex game")
     require(not question.iid_data, "Claim", f"{refusal} a stochastic adversary")
     require(not question.partial_feedback, "Claim", f"{refusal} partial feedback")
 
 
-def _check_symmetries(game: Game, proof: Recursion) -> None:
+def check_symmetries(game: Game, proof: Recursion) -> None:
     """Sorting a block is a product of exchanges of neighbours, so each must be a symmetry."""
     symmetries = proof.reduction.symmetries  # which `reduce` has checked
     listed = all(0 <= move < len(symmetries) for move in proof.moves)
@@ -113,10 +112,10 @@ def _check_symmetries(game: Game, proof: Recursion) -> None:
         require(exchangeable, "Symmetry", "a block lacks an exchange")
 
 
-def _weights(game: Game, batch: _Batch, groups: list[list[int]], who: str) -> tuple[Array, Array]:
+def _weights(game: Game, batch: Batch, groups: list[list[int]], who: str) -> tuple[Array, Array]:
     """``weights[state, choice]`` and ``totals[state]``, where each group is a distribution.
 
-    So an expected loss, less a lead, is at most the total times the largest of each in size.
+    The type holds the total times any difference of the learner's loss and the leader's.
     """
     weights = batch.round.weights.exact(batch.states)
     totals = batch.round.totals.exact(batch.states)
@@ -124,18 +123,20 @@ def _weights(game: Game, batch: _Batch, groups: list[list[int]], who: str) -> tu
     require(weights.min(initial=0) >= 0, who, "a play has a negative weight")
     adds_up = all((weights[:, group].sum(axis=1) == totals).all() for group in groups)
     require(adds_up, who, "a play's weights do not add up to its total")
-    dtype = _type_for(totals.max() * (game.largest + int(batch.leads.max())))
+    dtype = _type_for(totals.max() * (game.largest + int(batch.leader_losses.max())))
     return weights.astype(dtype, copy=False), totals.astype(dtype, copy=False)
 
 
-def _held(game: Game, loss: Array, batch: _Batch, randomized: bool) -> Array:
+def _held(game: Game, loss: Array, batch: Batch, randomized: bool) -> Array:
     """``[outcome, state]``: whether the learner's play keeps the regret within the value."""
     require(batch.round.weights.shape[1] == len(loss), "Learner", "a play has the wrong length")
     weights, totals = _weights(game, batch, [actions for actions, _ in game.contexts], "Learner")
     pure = randomized or ((weights == 0) | (weights == totals[:, None])).all()
     require(pure, "Learner", "a play is not deterministic")
 
-    regret = np.multiply(batch.leads.T, -totals, order="C")  # in this round, times the total
+    regret = np.multiply(
+        batch.leader_losses.T, -totals, order="C"
+    )  # in this round, times the total
     for action, row in enumerate(loss):
         (costly,) = row.nonzero()
         regret[costly] += row[costly, None] * weights[:, action]
@@ -144,7 +145,7 @@ def _held(game: Game, loss: Array, batch: _Batch, randomized: bool) -> Array:
     return within | ~batch.possible.T
 
 
-def _forced_in_expectation(game: Game, loss: Array, batch: _Batch) -> Array:
+def _forced_in_expectation(game: Game, loss: Array, batch: Batch) -> Array:
     """``[state]``: whether outcomes drawn from the play force the value on the best decision."""
     listed = batch.round.outcomes
     paired = listed is not None and listed.shape == batch.round.weights.shape
@@ -161,14 +162,14 @@ def _forced_in_expectation(game: Game, loss: Array, batch: _Batch) -> Array:
     # The learner chooses in each context separately, and an action costs nothing outside its own.
     losses = (loss[:, drawn[1]] * weights).sum(axis=2)  # [action, state], times the total
     least = sum(losses[actions].min(axis=0) for actions, _ in game.contexts)
-    regret = least - (batch.leads[drawn] * weights).sum(axis=1)
+    regret = least - (batch.leader_losses[drawn] * weights).sum(axis=1)
     later = (batch.later[drawn] * weights).sum(axis=1)
     return regret.astype(object) * batch.scale + later >= batch.values * totals
 
 
-def _forced_by_replying(game: Game, loss: Array, batch: _Batch) -> Array:
+def _forced_by_replying(game: Game, loss: Array, batch: Batch) -> Array:
     """``[state]``: whether in some context every action has a reply that forces the value."""
-    needed = batch.values[:, None] - batch.later + batch.leads.astype(object) * batch.scale
+    needed = batch.values[:, None] - batch.later + batch.leader_losses.astype(object) * batch.scale
 
     def has_reply(action: int, outcomes: list[int]) -> Array:
         enough = loss[action, outcomes].astype(object) * batch.scale >= needed[:, outcomes]
@@ -181,7 +182,7 @@ def _forced_by_replying(game: Game, loss: Array, batch: _Batch) -> Array:
     return np.any(by_context, axis=0)
 
 
-class _Player:
+class ProofHalf:
     """One player's half of the proof, and the rules by which its states follow one another."""
 
     def __init__(
@@ -196,8 +197,8 @@ class _Player:
         require(len(self.rounds) == n, "Shape", "there must be n rounds")
 
         # A gap is below `far`, even after a round's loss is added, and so `far` can stand for out.
-        self.largest_gap = n * game.pace
-        self.far = self.largest_gap + game.pace + 1
+        self.largest_gap = n * game.max_gap_step
+        self.far = self.largest_gap + game.max_gap_step + 1
         self.reference: Array = np.array(game.reference, dtype=_type_for(self.far))
         self.fits = np.array(game.fits or np.ones(self.reference.shape), dtype=bool)
         self.moves = [np.argsort(proof.reduction.symmetries[i].comparators) for i in proof.moves]
@@ -208,7 +209,7 @@ class _Player:
         require(len(rows), "Strategies", "the first state is missing")
         return Fraction(first.values.array.item(rows[0]), first.denominator)
 
-    def batches(self) -> Iterator[_Batch]:
+    def batches(self) -> Iterator[Batch]:
         """Every state of the proof, from the last round back."""
         # The next round's keys, values and denominator. After the last round all is worth 0.
         next_keys, next_values, next_scale = np.zeros(1), np.zeros(1, dtype=object), 1
@@ -223,14 +224,14 @@ class _Player:
             scale = math.lcm(this.denominator, next_scale)
             next_values = _times(next_values, scale // next_scale)
             for states in self._slices(this, scale):
-                possible, leads, after = self._advance(gaps[:, states], self.n - t - 1)
+                possible, leader_losses, after = self._advance(gaps[:, states], self.n - t - 1)
                 places = np.zeros(possible.shape, dtype=np.intp)
                 if t + 1 < self.n:
                     wanted = self._representatives(after.compress(possible.ravel(), axis=1))
                     places[possible] = _find(wanted, next_keys)
                 scaled = _times(values[states], scale // this.denominator)
                 later = next_values[places]
-                yield _Batch(this, t + 1, states, scale, scaled, possible, leads, later)
+                yield Batch(this, t + 1, states, scale, scaled, possible, leader_losses, later)
             next_keys, next_values, next_scale = keys, values, this.denominator
 
     def _checked_gaps(self, this: Round) -> Array:
@@ -261,13 +262,13 @@ class _Player:
         return self.budget.watch(slice(start, start + step) for start in starts)
 
     def _advance(self, gaps: Array, rounds_left: int) -> tuple[Array, Array, Array]:
-        """What is possible, and the leads. Then the next gaps, a column for each entry of those."""
+        """Which outcomes are possible, what the leader loses, and a column of gaps for each."""
         counts = (gaps != OUT)[:, :, None] & self.fits[:, None]  # [comparator, state, outcome]
         totals = gaps[:, :, None] + self.reference[:, None]
         np.putmask(totals, ~counts, self.far)
         possible = counts.any(axis=0)
-        leads = totals.min(axis=0) * possible
-        after = totals - leads
+        leader_losses = totals.min(axis=0) * possible
+        after = totals - leader_losses
 
         cap = self.proof.cap
         if cap is not None and cap < self.far:
@@ -275,9 +276,14 @@ class _Player:
                 np.putmask(after, after > cap, cap)
             else:
                 counts &= after <= cap
-        counts &= (after == 0) | (after < rounds_left * self.game.pace)
+        counts &= (after == 0) | (after < rounds_left * self.game.max_gap_step)
+        if self.proof.by_pairs:
+            for g, row in enumerate(self.budget.watch(self.reference)):
+                gains = (row - self.reference).max(axis=1)  # [f]: the most it gains on g in a round
+                out_of_reach = np.maximum(1, rounds_left * gains)[:, None, None]
+                counts &= ~counts[g] | (after - after[g] < out_of_reach)
         np.putmask(after, ~counts, OUT)
-        return possible, leads, after.reshape(len(gaps), -1)
+        return possible, leader_losses, after.reshape(len(gaps), -1)
 
     def _representatives(self, gaps: Array) -> Array:
         """The keys after sorting the blocks, and taking the best move for as long as it helps."""

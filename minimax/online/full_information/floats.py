@@ -16,7 +16,7 @@ from minimax.base.arrays import Array
 from minimax.numerics.matrix_games.games import Games
 from minimax.numerics.matrix_games.revised import Revised
 from minimax.numerics.matrix_games.values import shifted
-from minimax.online.full_information.batches import ROUNDED_ADVICE, Batch, Pass
+from minimax.online.full_information.batches import Batch, Pass
 from minimax.online.full_information.states import FORBIDDEN, START
 
 Totals = dict[int, tuple[Fraction, Fraction]]  # by horizon: bounds in the table's units
@@ -53,19 +53,19 @@ class FloatPass(Pass):
         values = np.zeros(len(self.states))
         values[FORBIDDEN] = self.forbidden
         for t in reversed(range(self.layers.n)):
-            self.budget.check(1 - (t + 1) / self.layers.n, ROUNDED_ADVICE)
-            if stand_ins := self.layers.stand_ins[t]:
-                values[stand_ins.successors] = values[stand_ins.states]
+            self.budget.check(1 - (t + 1) / self.layers.n)
+            if replacements := self.layers.replacements[t]:
+                values[replacements.successors] = values[replacements.states]
             yield t, values
 
     def games(self, t: int, number: int, values: Array) -> Iterator[tuple[Batch, Array]]:
         """A context's batches, each with its ``w[outcome, game]`` for ``self.solvers[number]``."""
-        for batch in self.batches(t, number, ROUNDED_ADVICE):
+        for batch in self.batches(t, number):
             solver = self.solvers[number]
             crowded = isinstance(solver, Games) and solver.bases.count > _FEW_BASES
             if crowded and not _worth_keeping(self.contexts[number].games, self.layers.count):
                 self.solvers[number] = Revised(solver.table, self.budget)
-            yield batch, shifted(values, batch.successors, batch.leads, self.size)
+            yield batch, shifted(values, batch.successors, batch.leader_losses, self.size)
 
     def _solve_round(self, t: int, values: Array) -> float:
         """Write the values of round t over those of the next, and give the error that this adds."""

@@ -16,8 +16,12 @@ __all__ = ["OUT", "Step", "advance", "follow", "in_user_units", "outcomes_so_far
 
 
 class Step(NamedTuple):
-    lead: int  # how much the least total loss of a comparator has grown
+    leader_loss: int  # how much the least total loss of a comparator has grown
     gaps: Indices
+
+    @property
+    def lead(self) -> int:
+        return self.leader_loss
 
 
 def advance(
@@ -27,11 +31,13 @@ def advance(
     rounds_left: int,
     cap: int | None = None,
     for_learner: bool = True,
+    by_pairs: bool = False,
 ) -> Step | None:
     """What the leader loses, and the gaps afterwards. ``None`` if the outcome is not realizable.
 
     A comparator is out once it cannot get ahead in the rounds that are left. Above the `cap`, the
-    learner takes a gap to be the cap, and the adversary forgets the comparator.
+    learner takes a gap to be the cap, and the adversary forgets the comparator. `by_pairs` also
+    puts out a comparator that cannot get ahead of some other, which need not be the leader.
     """
     totals = {
         f: gap + table.reference[f][outcome]
@@ -40,33 +46,45 @@ def advance(
     }
     if not totals:
         return None
-    lead = min(totals.values())
-    hopeless = max(1, rounds_left * table.pace)  # at least 1, so that a leader always stays
+    leader_loss = min(totals.values())
+    out_of_reach = max(
+        1, rounds_left * table.max_gap_step
+    )  # at least 1, so that a leader always stays
     after = [OUT] * len(gaps)
     for f, total in totals.items():
-        gap = total - lead
+        gap = total - leader_loss
         if cap is not None and gap > cap:
             gap = cap if for_learner else OUT
-        if gap < hopeless:
+        if gap < out_of_reach:
             after[f] = gap
-    return Step(lead, tuple(after))
+    if by_pairs:
+        for g, steps in enumerate(table.gap_steps):
+            for f, step in enumerate(steps):
+                if after[g] != OUT and after[f] - after[g] >= max(1, rounds_left * step):
+                    after[f] = OUT
+    return Step(leader_loss, tuple(after))
 
 
 def follow(
-    table: Table, outcomes: Sequence[int], n: int, cap: int | None = None, for_learner: bool = True
+    table: Table,
+    outcomes: Sequence[int],
+    n: int,
+    cap: int | None = None,
+    for_learner: bool = True,
+    by_pairs: bool = False,
 ) -> Step:
     """The first rounds of a game of length n, as one step."""
-    lead = 0
+    leader_loss = 0
     gaps = (0,) * len(table.reference)
     for t, outcome in enumerate(outcomes, 1):
-        step = advance(table, gaps, outcome, n - t, cap, for_learner)
+        step = advance(table, gaps, outcome, n - t, cap, for_learner, by_pairs)
         if step is None:
             raise InputError(
                 "history is not realizable: no hypothesis labels all of it without error."
             )
-        lead += step.lead
+        leader_loss += step.leader_loss
         gaps = step.gaps
-    return Step(lead, gaps)
+    return Step(leader_loss, gaps)
 
 
 def in_user_units(table: Table, gaps: Indices) -> tuple[Fraction | None, ...]:

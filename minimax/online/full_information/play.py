@@ -15,7 +15,6 @@ from minimax.base.numbers import Distribution, Indices, point_mass
 from minimax.core.histories import Histories
 from minimax.core.method import Player
 from minimax.core.proof import History, Play, Strategies, entry, spread
-from minimax.core.question import Question
 from minimax.core.reduction import Symmetry
 from minimax.core.table import moved
 from minimax.online.full_information.gaps import (
@@ -26,11 +25,12 @@ from minimax.online.full_information.gaps import (
     outcomes_so_far,
 )
 from minimax.online.full_information.proof import Recursion, Round
+from minimax.online.questions import SeqQuestion
 
 _REMEMBERED = 2**16  # states whose representatives are cached: some tens of megabytes
 
 
-def strategies(question: Question, proof: Recursion, limits: Limits) -> Strategies:
+def strategies(question: SeqQuestion, proof: Recursion, limits: Limits) -> Strategies:
     players = _Players(proof, question)
     return Strategies(
         learner=players.learner,
@@ -51,10 +51,10 @@ class _Image(NamedTuple):
 class _Players:
     """Plays the two strategies of a `Recursion` in the user's labels."""
 
-    def __init__(self, proof: Recursion, question: Question) -> None:
+    def __init__(self, proof: Recursion, question: SeqQuestion) -> None:
         self.proof = proof
         self.reduction = proof.reduction
-        self.n = question.n
+        self.n, self.cap, self.by_pairs = question.n, proof.cap, proof.by_pairs
         self.histories = Histories(question)
         self.full = question.table
         self.table = self.full.reduced(proof.reduction)
@@ -85,10 +85,12 @@ class _Players:
         played = len(outcomes) + 1
         regrets = {}
         for kept, z in enumerate(self.reduction.outcomes):
-            step = advance(self.table, gaps, kept, self.n - played, self.proof.cap, False)
+            step = advance(self.table, gaps, kept, self.n - played, self.cap, False, self.by_pairs)
             if step is not None:
                 loss = self.full.loss[actions[self.full.outcome_context[z]]][z]
-                regrets[z] = loss - step.lead + self._value(played, step.gaps, for_learner=False)
+                regrets[z] = (
+                    loss - step.leader_loss + self._value(played, step.gaps, for_learner=False)
+                )
         return point_mass(max(regrets, key=regrets.__getitem__), self.full.outcome_count)
 
     def value(self, history: History) -> tuple[Fraction, Fraction]:
@@ -99,25 +101,28 @@ class _Players:
         once it is moved by the difference between the two totals now.
         """
         outcomes = outcomes_so_far(self.histories, history)
-        true_lead = follow(self.full, outcomes, self.n).lead
+        true_loss = follow(self.full, outcomes, self.n).leader_loss
         if len(outcomes) == self.n:
             return Fraction(0), Fraction(0)
 
         def bound(for_learner: bool) -> Fraction:
-            lead, gaps = self._follow(outcomes, for_learner)
+            leader_loss, gaps = self._follow(outcomes, for_learner)
             value = self._value(len(outcomes), gaps, for_learner)
-            return (value + true_lead - lead) * self.table.unit
+            return (value + true_loss - leader_loss) * self.table.unit
 
         return bound(for_learner=False), bound(for_learner=True)
 
     def gaps(self, history: History) -> tuple[Fraction | None, ...]:
         """The learner's state. Merged comparators have equal rows, and so they get equal gaps."""
         outcomes = outcomes_so_far(self.histories, history)
-        return in_user_units(self.full, follow(self.full, outcomes, self.n, self.proof.cap).gaps)
+        # The true gaps settle which comparators are out by pairs, but capped gaps do not.
+        by_pairs = self.by_pairs and self.cap is not None
+        step = follow(self.full, outcomes, self.n, self.cap, by_pairs=by_pairs)
+        return in_user_units(self.full, step.gaps)
 
     def _follow(self, outcomes: Sequence[int], for_learner: bool) -> Step:
         kept = [self.reduction.classes[z] for z in outcomes]
-        return follow(self.table, kept, self.n, self.proof.cap, for_learner)
+        return follow(self.table, kept, self.n, self.cap, for_learner, self.by_pairs)
 
     def _find(self, t: int, gaps: Indices, for_learner: bool) -> tuple[Round, int]:
         """A player's round, and the row of the state that stands for `gaps`."""

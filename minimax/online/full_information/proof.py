@@ -37,7 +37,8 @@ class Recursion(Proof):
     and the symmetries listed in `moves` are applied while they give a smaller state.
 
     With a `cap`, the learner takes no gap to be larger than that, and the adversary forgets a
-    comparator whose gap gets larger.
+    comparator whose gap gets larger. With `by_pairs`, a comparator is out as soon as it cannot get
+    ahead of some other, by what it can gain on that one.
     """
 
     method = "recursion"
@@ -47,6 +48,7 @@ class Recursion(Proof):
     cap: int | None
     learner: tuple[Round, ...]  # by round
     adversary: tuple[Round, ...]
+    by_pairs: bool = False
 
 
 PROOFS: tuple[type[Proof], ...] = (Recursion,)

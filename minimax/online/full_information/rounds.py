@@ -16,12 +16,13 @@ from minimax.numerics.induction import backward
 from minimax.numerics.integers import INT64_SAFE, Short, integers, long
 from minimax.numerics.matrix_games.games import ALL, VALUE
 from minimax.numerics.matrix_games.values import Exact, Payoffs
-from minimax.online.full_information.batches import ROUNDED_ADVICE, Batch, Context, Pass
+from minimax.online.full_information.batches import Batch, Context, Pass
 from minimax.online.full_information.states import FORBIDDEN, START
 
-_EXACT_ADVICE = (
+EXACT_ADVICE = (
     "Exact values gain digits every round, so pass a tol such as 1e-9, or use a smaller n"
 )
+ROUNDED_ADVICE = "Use a smaller n or a larger tol"
 _WORTH_RELEASING = 2**256  # a denominator past which old numerators outweigh their states
 
 
@@ -64,23 +65,22 @@ class IntegerPass(Pass):
         With `bits`, each round is rounded to multiples of 2^-bits, against this pass's player.
         """
         layers = self.layers
-        advice = _EXACT_ADVICE if bits is None else ROUNDED_ADVICE
         found = {}
 
         def solved(context: Context, batch: Batch, values: Exact) -> Solved:
-            w = Payoffs(values, batch.successors, batch.leads)
+            w = Payoffs(values, batch.successors, batch.leader_losses)
             if randomized:
                 return _mixed(context, w, batch.basis, with_plays=keep is not None)
             return self._pure(context, w)
 
         def step(t: int, values: Exact) -> Exact:
-            if stand_ins := layers.stand_ins[t]:
-                values.copy(stand_ins.successors, stand_ins.states)
+            if replacements := layers.replacements[t]:
+                values.copy(replacements.successors, replacements.states)
             if self.forbidden:
                 lowest = self.forbidden * self.size * values.denominator
                 values.put(np.array([FORBIDDEN]), np.array([lowest], dtype=object))
             parts = [
-                [solved(context, batch, values) for batch in self.batches(t, number, advice)]
+                [solved(context, batch, values) for batch in self.batches(t, number)]
                 for number, context in enumerate(self.contexts)
             ]
             best: Array | Short
@@ -100,7 +100,7 @@ class IntegerPass(Pass):
                 found[horizon] = Fraction(numerator, denominator)
             return values
 
-        backward(layers.n, Exact(len(self.states), self.size), step, self.budget, advice)
+        backward(layers.n, Exact(len(self.states), self.size), step, self.budget)
         return found
 
     def _exact_best(self, parts: list[list[Solved]], later: int) -> tuple[Array | Short, int]:
@@ -112,7 +112,7 @@ class IntegerPass(Pass):
         common = 1
         for det in dets:
             if common >= INT64_SAFE:  # from here on, a step may take long
-                self.budget.check(advice=_EXACT_ADVICE)
+                self.budget.check()
             common = math.lcm(common, det)
         denominator = common * later
         if short := self._short_best(parts, common, denominator):
@@ -120,7 +120,7 @@ class IntegerPass(Pass):
 
         # Four copies of a layer's numerators are alive at once, at 8 bits to a byte.
         count = sum(len(part.dets) for part in parts[0])
-        self.budget.require(count, "long fractions", denominator.bit_length() / 2, _EXACT_ADVICE)
+        self.budget.require(count, "long fractions", denominator.bit_length() / 2, EXACT_ADVICE)
         dtype = np.int64 if common < INT64_SAFE else object
         best = self._largest(parts, lambda part: part.values * (common // part.dets.astype(dtype)))
         factor = math.gcd(denominator, *best.tolist())
@@ -129,7 +129,7 @@ class IntegerPass(Pass):
         return best, denominator // factor
 
     def _short_best(self, parts: list[list[Solved]], common: int, denominator: int) -> Short | None:
-        """The same without Python integers, if there is one context and all stays short.
+        """The values' numerators without Python integers, if there is one context and all is short.
 
         A value is at most 2 n times the size, which bounds the numerators by 2^110. Their floats
         had two roundings, and get two more from the factor. So they err by at most 2^59, which is
@@ -168,7 +168,7 @@ class IntegerPass(Pass):
 
     def _pure(self, context: Context, w: Payoffs) -> Solved:
         """The deterministic learner's games. Their values are integers."""
-        # A loss, a lead and a value, even the forbidden one, add up to less than this many sizes.
+        # Two losses and a value, even the forbidden one, add up to less than this many sizes.
         growth = 8 * self.layers.n
         if growth * self.size < INT64_SAFE:
             later = w.values.residues.take(w.places) - w.shift

@@ -18,35 +18,39 @@ from fractions import Fraction
 from minimax.base.budget import Budget
 from minimax.core.method import Solver
 from minimax.core.proof import Proved
-from minimax.core.question import Question
 from minimax.numerics import histograms
 from minimax.online.full_information.batches import contexts_of
 from minimax.online.full_information.floats import FloatPass, Totals
-from minimax.online.full_information.rounds import IntegerPass
+from minimax.online.full_information.rounds import EXACT_ADVICE, ROUNDED_ADVICE, IntegerPass
 from minimax.online.full_information.states import Layers
 from minimax.online.full_information.strategies import from_floats, in_integers
 from minimax.online.full_information.symmetries import Reduced
+from minimax.online.questions import SeqQuestion
 
 # If floats' plays fail to prove their interval, multiples of 2^-60 do: finer than floats resolve.
 _FLOAT_BITS = 60
 # A round in floats errs by at least this share of the largest entry, so narrower is not tried.
 _FLOAT_RESOLUTION = Fraction(1, 10**13)
-_LARGEST_CAPPED_PACE = 2**20  # with larger entries, gaps hardly ever coincide below a cap
+_LARGEST_CAPPED_STEP = 2**20  # with larger entries, gaps hardly ever coincide below a cap
 # The width falls like a Gaussian tail in the cap. A power a little below 2 avoids a near miss.
 _TAIL_POWER = 1.55
 # A new cap is at least worth another pass, and not too far from the last measurement.
 _LEAST_GROWTH, _MOST_GROWTH = 1.08, 2.5
 
 
-def solve(question: Question, tol: Fraction, budget: Budget) -> Iterator[Proved]:
+def solve(question: SeqQuestion, tol: Fraction, budget: Budget) -> Iterator[Proved]:
     for (proved,) in solve_horizons([question], tol, budget):
         yield proved
 
 
 def solve_horizons(
-    questions: Sequence[Question], tol: Fraction, budget: Budget
+    questions: Sequence[SeqQuestion], tol: Fraction, budget: Budget
 ) -> Iterator[list[Proved]]:
     """Ever narrower solutions of questions that differ only in n. The last are within `tol`."""
+    if questions[0].randomized:
+        budget.advise(ROUNDED_ADVICE if tol else EXACT_ADVICE)
+    else:
+        budget.advise("Use a smaller n")  # its values are whole numbers, so no tol helps
     solver = _Solver(questions, budget)
     game, n = solver.game, max(solver.horizons)
     if not tol or not questions[0].randomized:
@@ -76,7 +80,7 @@ def solve_horizons(
 class _Solver:
     """The passes that give every horizon's total at once."""
 
-    def __init__(self, questions: Sequence[Question], budget: Budget) -> None:
+    def __init__(self, questions: Sequence[SeqQuestion], budget: Budget) -> None:
         self.questions = questions
         self.horizons = {question.n for question in questions}
         self.budget = budget
@@ -151,8 +155,8 @@ def _between(below: Totals, above: Totals) -> Totals:
 
 
 def _log_precision(game: Reduced, n: int, width: Fraction) -> float:
-    """The logarithm of how far ``n * width`` lies below ``pace * sqrt(n)``, the regret's scale."""
-    share = width / game.table.pace
+    """The logarithm of how far ``n * width`` lies below the regret's scale, a step times √n."""
+    share = width / game.table.max_gap_step
     log_share = math.log(share.numerator) - math.log(share.denominator)  # it may not be a float
     return max(0.5, -log_share - math.log(n) / 2)
 
@@ -160,12 +164,12 @@ def _log_precision(game: Reduced, n: int, width: Fraction) -> float:
 def _first_cap(game: Reduced, n: int, width: Fraction) -> int | None:
     """A cheap cap to measure from, or ``None`` where capping would not save states."""
     table = game.table
-    if table.fits or not 0 < table.pace < _LARGEST_CAPPED_PACE:
+    if table.fits or not 0 < table.max_gap_step < _LARGEST_CAPPED_STEP:
         return None
     # A gap moves like a random walk, which comes back from g with a chance near exp(-c g^2 / n).
-    # This is the cap that will be needed if c = 3, with g in paces.
-    needed = table.pace * math.sqrt(n * _log_precision(game, n, width) / 3)
-    if needed > n * table.pace / 4:  # half of the largest gap that ever counts
+    # This is the cap that will be needed if c = 3, with g counted in its largest steps.
+    needed = table.max_gap_step * math.sqrt(n * _log_precision(game, n, width) / 3)
+    if needed > n * table.max_gap_step / 4:  # half of the largest gap that ever counts
         return None
 
     # Compare the states of the widest round. One gap is 0, and the others are free.
@@ -174,7 +178,7 @@ def _first_cap(game: Reduced, n: int, width: Fraction) -> int | None:
     sortings = math.prod(math.factorial(len(block)) for block in game.blocks)
     if with_cap > histograms.count(table.outcome_count, n // 2) * sortings:
         return None
-    return max(table.pace, round(needed / 2))
+    return max(table.max_gap_step, round(needed / 2))
 
 
 def _next_cap(game: Reduced, n: int, cap: int, reached: Fraction, width: Fraction) -> int | None:
@@ -182,7 +186,7 @@ def _next_cap(game: Reduced, n: int, cap: int, reached: Fraction, width: Fractio
     shortfall = _log_precision(game, n, width) / _log_precision(game, n, reached)
     growth = min(_MOST_GROWTH, max(_LEAST_GROWTH, shortfall ** (1 / _TAIL_POWER)))
     cap = math.ceil(cap * growth)
-    if 2 * cap >= n * game.table.pace:  # a gap that large is hopeless anyway
+    if 2 * cap >= n * game.table.max_gap_step:  # a gap that large is out of reach anyway
         return None
     return cap
 

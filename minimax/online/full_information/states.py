@@ -7,19 +7,19 @@ first met, and its successors are computed once, however many rounds it appears 
 from __future__ import annotations
 
 import itertools
-import math
 from collections.abc import Collection
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Bools, Exacts
 from minimax.base.budget import Budget
 from minimax.base.numbers import Indices
 from minimax.numerics.integers import lengthened, narrowest
 from minimax.numerics.numbering import Numbering
 from minimax.online.full_information.proof import OUT
+from minimax.online.full_information.size import Size, advice_for
 from minimax.online.full_information.symmetries import MOST_MOVES, Reduced
 
 FORBIDDEN = 0  # the state in which every comparator is out
@@ -29,14 +29,9 @@ _BATCH_GAPS = 2**18  # gaps that are computed at once: few enough to stay in the
 _WORTH_A_NETWORK = 40  # states for each exchange, above which exchanging whole rows beats `np.sort`
 _FIRST_ROOM = 256  # states
 _OBJECT_BYTES = 48  # a Python integer of moderate length, and the reference to it
-_ENTRY_BYTES = 4  # the number of a state in a round's layer
-_ROUND_BYTES = 200  # the array that holds a layer
-# Growth is steady enough to forecast from once there are this many successors and gaps, or entries.
-_STEADY_CELLS = 500_000
-_STEADY_ENTRIES = 10**6
 
 
-class StandIns(NamedTuple):
+class Replacements(NamedTuple):
     """Successors in which a comparator can no longer catch up, and the states that replace them."""
 
     successors: Array
@@ -50,32 +45,28 @@ class States:
     ----------
     gaps
         ``[comparator, state]``
-    widest
-        ``[state]``: its largest gap.
-    successors, leads
+    successors, leader_losses
         ``[outcome, state]``: the next state, and what the leader loses on the way.
     """
 
     def __init__(
-        self, game: Reduced, n: int, cap: int | None, for_learner: bool, budget: Budget
+        self, game: Reduced, n: int, cap: int | None, for_learner: bool, budget: Budget, advice: str
     ) -> None:
         table = game.table
         self.game = game
         self.cap = cap
         self.for_learner = for_learner
         self.budget = budget
-        self.advice = "Use a smaller n, or a larger tol"
-        if cap is None:
-            self.advice = "Use a smaller n, or pass a tol such as 1e-6"
+        self.advice = advice
 
         if table.fits:
             largest_gap = 0  # all hypotheses without an error have the same loss
         elif cap is None:
-            largest_gap = n * table.pace
+            largest_gap = n * table.max_gap_step
         else:
             largest_gap = cap
         # A comparator that is out counts as this far behind, which no other is after one round.
-        self.far = largest_gap + table.pace + 1
+        self.far = largest_gap + table.max_gap_step + 1
         dtype = narrowest(2 * self.far)  # wide enough for a gap plus a loss
         self._losses: Array = np.array(table.reference, dtype)
         if table.fits:
@@ -87,9 +78,10 @@ class States:
         self._count = 0
         self._expanded = np.zeros(0, dtype=bool)
         self.gaps: Array = np.zeros((comparators, 0), dtype)
-        self.widest: Array = np.zeros(0, dtype)
         self.successors = np.zeros((table.outcome_count, 0), dtype=np.int32)
-        self.leads: Array = np.zeros((table.outcome_count, 0), dtype=narrowest(table.pace))
+        self.leader_losses: Array = np.zeros(
+            (table.outcome_count, 0), dtype=narrowest(table.max_gap_step)
+        )
         self.numbers(np.array([[OUT, 0]] * comparators, dtype))
 
     def __len__(self) -> int:
@@ -102,8 +94,8 @@ class States:
         def size(array: Array) -> int:
             return _OBJECT_BYTES if array.dtype == object else array.itemsize
 
-        gaps = size(self.gaps) * (len(self.gaps) + 1)
-        outcomes = (size(self.successors) + size(self.leads)) * len(self.leads)
+        gaps = size(self.gaps) * len(self.gaps)
+        outcomes = (size(self.successors) + size(self.leader_losses)) * len(self.leader_losses)
         return self._numbering.bytes_each + (gaps + outcomes) * 3 // 2
 
     def in_order(self, states: Array) -> Array:
@@ -119,13 +111,13 @@ class States:
         return present.nonzero()[0].astype(np.int32)
 
     def expand(self, states: Array, last_round: bool) -> None:
-        """Fill `successors` and `leads` for these states."""
+        """Fill `successors` and `leader_losses` for these states."""
         states = states[~self._expanded[states]]
         effort = 1 + len(self._moves) // 8  # eight moves cost about as much as all the rest
         effort *= 1 + self.far.bit_length() // 64  # the words in a gap
         batch = max(1, _BATCH_GAPS // self._losses.size // effort)
         for start in range(0, len(states), batch):
-            self.budget.check(advice=self.advice)
+            self.budget.check()
             self._expand_batch(states[start : start + batch], last_round)
 
     def _expand_batch(self, states: Array, last_round: bool) -> None:
@@ -133,22 +125,22 @@ class States:
         was_out = gaps == OUT
         gaps[was_out] = self.far
         totals = gaps[:, None] + self._losses[:, :, None]  # [comparator, outcome, state]
-        leads = totals.min(axis=0)
-        possible = leads < self.far
+        leader_losses = totals.min(axis=0)
+        possible = leader_losses < self.far
         if last_round:  # every final state is worth 0, so one stands for all
             following = np.where(possible, START, FORBIDDEN)
         else:
             out = totals >= self.far if self.game.table.fits else was_out[:, None]
-            totals -= leads
+            totals -= leader_losses
             if self.cap is not None and self.for_learner:
                 np.minimum(totals, self.cap, out=totals)
             elif self.cap is not None:
                 out = out | (totals > self.cap)
-            totals |= -out.view(np.int8)  # `OUT` is -1, which has every bit set
-            following = self.numbers(totals.reshape(len(gaps), -1)).reshape(leads.shape)
+            np.copyto(totals, OUT, where=out)
+            following = self.numbers(totals.reshape(len(gaps), -1)).reshape(leader_losses.shape)
         place = as_slice(states)
         self.successors[:, place] = following
-        self.leads[:, place] = leads * possible
+        self.leader_losses[:, place] = leader_losses * possible
         self._expanded[place] = True
 
     def numbers(self, gaps: Array) -> Array:
@@ -169,7 +161,6 @@ class States:
             self._count = new.stop
             self._make_room()
             self.gaps[:, new] = gaps.take(fresh, axis=1)
-            self.widest[new] = self.gaps[:, new].max(axis=0)
         return states
 
     def _descend(self, gaps: Array, keys: Array) -> None:
@@ -177,7 +168,7 @@ class States:
         active = np.arange(len(keys))
         while len(active):
             current, before = gaps.take(active, axis=1), keys[active]
-            for move in self.budget.watch(self._moves, self.advice):
+            for move in self.budget.watch(self._moves):
                 image = current[move]
                 self._sort(image)
                 image_keys = self._numbering.keys(image)
@@ -200,16 +191,15 @@ class States:
                 gaps[list(block)] = np.sort(gaps[list(block)], axis=0)
 
     def _make_room(self) -> None:
-        if len(self) <= len(self.widest):
+        if len(self) <= len(self._expanded):
             return
         self.budget.require(len(self), "states", self.bytes_each, self.advice)
-        first_room = min(_FIRST_ROOM, _BATCH_GAPS // len(self.leads))
+        first_room = min(_FIRST_ROOM, _BATCH_GAPS // len(self.leader_losses))
         room = max(first_room, len(self) * 3 // 2)
         self.gaps = lengthened(self.gaps, room, axis=1)
-        self.widest = lengthened(self.widest, room)
         self._expanded = lengthened(self._expanded, room)
         self.successors = lengthened(self.successors, room, axis=1)
-        self.leads = lengthened(self.leads, room, axis=1)
+        self.leader_losses = lengthened(self.leader_losses, room, axis=1)
 
 
 def _bubble_sort(gaps: Array, block: Indices) -> None:
@@ -235,7 +225,7 @@ class Layers:
     ----------
     layers
         For each round, the numbers of its states, in order.
-    stand_ins
+    replacements
         For each round, what replaces some of its successors, if anything.
     """
 
@@ -246,15 +236,26 @@ class Layers:
         cap: int | None,
         for_learner: bool,
         budget: Budget,
+        advice: str | None = None,
     ) -> None:
+        advice = advice or advice_for(cap)
         self.n = max(horizons)
         self.table = game.table
         self.budget = budget
-        self.states = States(game, self.n, cap, for_learner, budget)
+        self.states = States(game, self.n, cap, for_learner, budget, advice)
         self.layers: list[Array] = []
-        self.stand_ins: list[StandIns | None] = []
-        self._entries = 0  # of all the arrays in those two lists
-        self._growth: list[tuple[int, int]] = []  # after each round: states and entries so far
+        self.replacements: list[Replacements | None] = []
+        self._size = Size(game.table, self.n, cap, self.states.bytes_each, budget, advice)
+
+        self._gap_steps = None
+        steps = {
+            game.table.max_gap_step
+        }  # what a comparator is taken to gain on another in a round
+        if game.by_pairs:
+            self._gap_steps = np.array(game.table.gap_steps, dtype=object)
+            steps = set(self._gap_steps[~np.eye(len(self._gap_steps), dtype=bool)])
+        self._least_step = min(steps)
+        self._least_positive_step = min((step for step in steps if step > 0), default=0)
         self._walk(starts={self.n - horizon for horizon in horizons})
 
     @cached_property
@@ -264,69 +265,56 @@ class Layers:
 
     def _walk(self, starts: set[int]) -> None:
         states = self.states
-        layer = reached = np.array([START], dtype=np.int32)
+        layer = np.array([START], dtype=np.int32)
+        following, replacements = layer, None
         for t in range(self.n):
-            self.budget.check(advice=states.advice)
-            # Under a cap the layers often stop changing, and then they share one array.
-            previous = self.layers[-1] if t else layer[:0]
-            if len(layer) == len(previous) and (layer == previous).all():
-                layer = previous
+            self.budget.check()
+            rounds_left = self.n - t - 1
+            # Under a cap the rounds often repeat one another, and then they share their arrays.
+            repeats = t > 0 and np.array_equal(layer, self.layers[-1])
+            if repeats:
+                layer = self.layers[-1]
             else:
-                self._entries += len(layer)
-                self._check_memory(t + 1)
-                states.expand(layer, last_round=t == self.n - 1)
+                self._size.add_layer(t + 1, len(states), len(layer))
+                states.expand(layer, last_round=not rounds_left)
                 reached = states.distinct(states.successors.take(layer, axis=1))
             self.layers.append(layer)
 
-            layer, stand_ins = self._without_hopeless(reached, rounds_left=self.n - t - 1)
-            self.stand_ins.append(stand_ins)
-            if t + 1 in starts:
-                layer = states.distinct(layer, START)
+            # While so many rounds are left, one round fewer puts no further comparator out.
+            is_early = rounds_left * self._least_positive_step >= states.far
+            if not (repeats and is_early):
+                following, replacements = self._within_reach(reached, rounds_left)
+            self.replacements.append(replacements)
+            layer = states.distinct(following, START) if t + 1 in starts else following
 
-    def _without_hopeless(self, reached: Array, rounds_left: int) -> tuple[Array, StandIns | None]:
+    def _within_reach(self, reached: Array, rounds_left: int) -> tuple[Array, Replacements | None]:
         """The next layer, where a comparator that cannot get ahead in the rounds left is out."""
         states = self.states
-        hopeless = max(1, rounds_left * self.table.pace)
-        if not rounds_left or hopeless >= states.far:
+        out_of_reach = max(1, rounds_left * self._least_step)  # no smaller gap can be
+        if not rounds_left or out_of_reach >= states.far:
             return reached, None
-        changes = states.widest.take(reached) >= hopeless
+        gaps = states.gaps.take(reached, axis=1)
+        if self._gap_steps is None:
+            out = gaps >= out_of_reach
+        else:
+            out = _behind_for_good(gaps, rounds_left * self._gap_steps, states.far)
+        changes = out.any(axis=0)
         if not changes.any():
             return reached, None
-        replaced = reached[changes]
-        gaps = states.gaps.take(replaced, axis=1)
-        np.putmask(gaps, gaps >= hopeless, OUT)
-        stand_ins = StandIns(replaced, states.numbers(gaps))
-        self._entries += 2 * len(replaced)
-        return states.distinct(reached[~changes], stand_ins.states), stand_ins
-
-    def _check_memory(self, rounds: int) -> None:
-        """Refuse if the layers pass the memory limit, or will if they go on growing as they do."""
-        states, table = self.states, self.table
-        self._require(len(states), self._entries, rounds)
-
-        # Layers widen until gaps begin to be hopeless, half way, or until they reach the cap.
-        peak = self.n // 2
-        if states.cap is not None:
-            peak = min(peak, states.cap // table.pace)
-        if table.fits or rounds >= peak:
-            return
-        self._growth.append((len(states), self._entries))
-        cells = len(states) * (8 + table.outcome_count)
-        steady = cells > _STEADY_CELLS or self._entries > _STEADY_ENTRIES
-        if steady and len(self._growth) >= 3:
-            half_way = self._growth[(len(self._growth) - 1) // 2]
-            count = _forecast(half_way[0], len(states), peak / rounds)
-            entries = _forecast(half_way[1], self._entries, peak / rounds)
-            self._require(count, entries, peak)
-
-    def _require(self, count: float, entries: float, rounds: int) -> None:
-        in_layers = _ENTRY_BYTES * entries + _ROUND_BYTES * rounds
-        each = self.states.bytes_each + in_layers / count
-        self.budget.require(count, "states", each, self.states.advice)
+        np.putmask(gaps, out, OUT)
+        replacements = Replacements(
+            reached[changes], states.numbers(gaps.compress(changes, axis=1))
+        )
+        self._size.entries += 2 * len(replacements.states)
+        return states.distinct(reached[~changes], replacements.states), replacements
 
 
-def _forecast(half_way: int, now: int, times_longer: float) -> float:
-    """Continue a count that grows like a power of the number of rounds."""
-    degree = math.log2(now / half_way)
-    # e^200 is past every limit, and far from overflow.
-    return now * math.exp(min(200.0, degree * math.log(times_longer)))
+def _behind_for_good(gaps: Array, gains: Exacts, far: int) -> Bools:
+    """``[f, state]``: whether f trails some g by ``gains[g, f]``, all that it can still gain."""
+    distances = np.maximum(1, np.minimum(gains, np.array(far, dtype=object))).astype(gaps.dtype)
+    rivals = gaps.copy()
+    np.putmask(rivals, gaps == OUT, far)  # a comparator that is out puts no other out
+    least_out = np.full_like(gaps, far)
+    for rival, distance in zip(rivals, distances):
+        np.minimum(least_out, rival + distance[:, None], out=least_out)
+    return np.asarray(gaps >= least_out)

@@ -112,9 +112,8 @@ def from_floats(
 def _recursion(
     game: Reduced, cap: int | None, learner: list[Round], adversary: list[Round]
 ) -> Recursion:
-    return Recursion(
-        game.reduction, game.blocks, game.moves, cap, tuple(learner[::-1]), tuple(adversary[::-1])
-    )
+    rounds = tuple(learner[::-1]), tuple(adversary[::-1])
+    return Recursion(game.reduction, game.blocks, game.moves, cap, *rounds, game.by_pairs)
 
 
 def _only_value(first_round: Round) -> Fraction:

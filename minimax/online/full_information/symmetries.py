@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import deque
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from minimax.base.budget import Budget
 from minimax.base.numbers import Indices, Rows
@@ -14,6 +16,8 @@ from minimax.numerics.symmetry import Matcher
 
 # Every move is tried on every new state. Past about this many, that costs more than it saves.
 MOST_MOVES = 96
+# Every pair of comparators is tried on every state, which costs about as much as a game of so many.
+_MOST_FOR_PAIRS = 32
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,15 @@ class Reduced:
     reduction: Reduction
     blocks: Rows
     moves: Indices
+
+    @cached_property
+    def by_pairs(self) -> bool:
+        """Whether some comparator gains on another more slowly than the fastest, so pairs pay."""
+        table = self.table
+        if table.fits or len(table.reference) > _MOST_FOR_PAIRS:
+            return False
+        pairs = itertools.permutations(range(len(table.reference)), 2)
+        return any(table.gap_steps[g][f] < table.max_gap_step for g, f in pairs)
 
     @classmethod
     def of(cls, full: Table, budget: Budget) -> Reduced:

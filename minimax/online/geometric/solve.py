@@ -81,7 +81,7 @@ class _CutGames:
         automaton = self._kind(self._problem, self._notion, None, None, budget)
         if question.regret is None and is_symmetric(automaton, budget):
             self._kind = Sorted
-        self._unit, self._pace = automaton.unit, max(1, automaton.pace)
+        self._unit, self._max_gap_step = automaton.unit, max(1, automaton.max_gap_step)
         self._dimension = len(self._problem.reference) - 1  # of the gaps
         self._moves = len(set(map(tuple, automaton.rivals.tolist())))
         if self._notion.name in ("swap", "internal"):
@@ -103,7 +103,7 @@ class _CutGames:
             width = proved.width / self._unit
             if width <= self._width:
                 break
-            if gap >= self._depth() * self._pace:
+            if gap >= self._depth() * self._max_gap_step:
                 return  # no listed state is cut, so it is the fixed point that was not reached
             self._budget.check(self._progress(width))
             gap, earlier = self._next_gap(gap, width, earlier), (gap, width)
@@ -144,10 +144,10 @@ class _CutGames:
         mostly on how often each move was made, so they may be far fewer.
         """
         depth = self._depth()
-        on_grid = power(_TYPICAL_GAP * self._pace, self._dimension)
+        on_grid = power(_TYPICAL_GAP * self._max_gap_step, self._dimension)
         if math.comb(depth + self._moves, min(self._moves, depth, _MANY_MOVES)) < on_grid:
-            return depth * self._pace
-        return _FIRST_GAP * self._pace
+            return depth * self._max_gap_step
+        return _FIRST_GAP * self._max_gap_step
 
     def _next_gap(self, gap: int, width: Fraction, earlier: tuple[int, Fraction] | None) -> int:
         """Twice the gap, or what the last two widths predict, if they fall exponentially."""
@@ -155,7 +155,7 @@ class _CutGames:
             return 2 * gap
         # Aim at half the width, since rounding takes some.
         halvings = Fraction(_log(2 * width / self._width) / _log(earlier[1] / width))
-        enough = gap + max(self._pace, math.ceil(halvings * (gap - earlier[0])))
+        enough = gap + max(self._max_gap_step, math.ceil(halvings * (gap - earlier[0])))
         if enough > _LONGEST_LEAP * gap:
             return 2 * gap
         return enough

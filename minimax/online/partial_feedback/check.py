@@ -93,8 +93,8 @@ def _best_reply(
         for outcome, chance in enumerate(play):
             if chance:
                 budget.check()
-                lead, after = _gaps_after(game, gaps, outcome, n - len(past) - 1)
-                growth += chance * lead
+                leader_loss, after = _gaps_after(game, gaps, outcome, n - len(past) - 1)
+                growth += chance * leader_loss
                 branches.append((outcome, chance, after))
         return Move([dot(play, row) - growth for row in budget.watch(game.loss)], branches)
 
@@ -135,13 +135,15 @@ def _gaps_after(game: Game, gaps: Indices, outcome: int, rounds_left: int) -> tu
     ahead of today's leader, so the least total loss is the same without it.
     """
     behind = {f: gap + game.reference[f][outcome] for f, gap in enumerate(gaps) if gap != OUT}
-    lead = min(behind.values())
-    hopeless = max(1, rounds_left * game.pace)  # at least 1, so that the leader stays in
+    leader_loss = min(behind.values())
+    out_of_reach = max(
+        1, rounds_left * game.max_gap_step
+    )  # at least 1, so that the leader stays in
     after = [OUT] * len(gaps)
     for f, loss in behind.items():
-        if loss - lead < hopeless:
-            after[f] = loss - lead
-    return lead, tuple(after)
+        if loss - leader_loss < out_of_reach:
+            after[f] = loss - leader_loss
+    return leader_loss, tuple(after)
 
 
 CHECKER = Checker(check, (SeqQuestion,), options=frozenset({"regret"}))

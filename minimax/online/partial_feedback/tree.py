@@ -80,8 +80,8 @@ class AdversaryTree:
             for z in self.budget.watch(range(outcomes)):
                 step = advance(self.table, gaps, z, self.n - t - 1)
                 assert step is not None  # only realizable games forbid an outcome
-                lead, after = step
-                regret[s, z] = loss[z] - lead
+                leader_loss, after = step
+                regret[s, z] = loss[z] - leader_loss
                 following[s].append(after)
         no_children = np.zeros((len(state), outcomes, 0), dtype=int)
         return Round(states, regret, state, past, histories, no_children), following

@@ -121,21 +121,21 @@ def _rounds_of_gaps(game: Game, n: int, budget: Budget) -> list[Round]:
         budget.require(
             len(states) * game.outcome_count * len(game.reference), "gaps", _BYTES_PER_NUMBER
         )
-        most = (n - played) * game.pace
-        steps = []  # for each outcome: each state's lead, and its gaps afterwards
+        most = (n - played) * game.max_gap_step
+        steps = []  # for each outcome: what the leader loses in each state, and the gaps after
         for column in zip(*game.reference):
-            leads, afters = [], []
+            leader_losses, afters = [], []
             for gaps in budget.watch(states):
                 totals = [gap + loss for gap, loss in zip(gaps, column)]
-                leads.append(min(totals))
-                afters.append(tuple(min(total - leads[-1], most) for total in totals))
-            steps.append((leads, afters))
+                leader_losses.append(min(totals))
+                afters.append(tuple(min(total - leader_losses[-1], most) for total in totals))
+            steps.append((leader_losses, afters))
 
         states = sorted({gaps for _, afters in steps for gaps in afters})
         position = {gaps: s for s, gaps in enumerate(states)}
         moves = [
-            Move(z, np.array(leads, dtype=object), [position[gaps] for gaps in afters])
-            for z, (leads, afters) in budget.watch(enumerate(steps))
+            Move(z, np.array(leader_losses, dtype=object), [position[gaps] for gaps in afters])
+            for z, (leader_losses, afters) in budget.watch(enumerate(steps))
         ]
         rounds.append(Round(moves, states))
     return rounds

@@ -125,19 +125,21 @@ class Model:
         for left in reversed(range(self.n)):
             costs += len(states) * (self._loss.size + reference.size)
             self.budget.require(costs, "costs", _BYTES_PER_COST + table.largest.bit_length() // 4)
-            leads, afters = [], []
+            leader_losses, afters = [], []
             for gaps in self.budget.watch(states):
                 totals = reference + np.array(gaps, dtype=object)  # [z, f]
-                lead = totals.min(axis=1, keepdims=True)
+                leader_loss = totals.min(axis=1, keepdims=True)
                 # A comparator that is this far behind cannot get ahead, so more changes nothing.
-                hopeless = np.array(left * table.pace, dtype=object)
-                afters.append(list(map(tuple, np.minimum(totals - lead, hopeless).tolist())))
-                leads.append(lead)
+                out_of_reach = np.array(left * table.max_gap_step, dtype=object)
+                afters.append(
+                    list(map(tuple, np.minimum(totals - leader_loss, out_of_reach).tolist()))
+                )
+                leader_losses.append(leader_loss)
 
             following = sorted(set(itertools.chain(*afters)))
             number = {gaps: s for s, gaps in enumerate(following)}
             next_ = np.array([[number[gaps] for gaps in row] for row in self.budget.watch(afters)])
-            cost = self._loss - np.array(leads)
+            cost = self._loss - np.array(leader_losses)
             stages.append(Stage(states, outcome, self.event, cost, next_, following, table.largest))
             states = following
         return stages
@@ -190,8 +192,8 @@ class Model:
 
         def shifted(gaps: Indices, step: Indices, sign: int) -> int | None:
             totals = [gap + sign * change for gap, change in zip(gaps, step)]
-            lead = min(totals)
-            return number.get(tuple(min(total - lead, farthest) for total in totals))
+            leader_loss = min(totals)
+            return number.get(tuple(min(total - leader_loss, farthest) for total in totals))
 
         triples = set()
         for s, gaps in enumerate(states):

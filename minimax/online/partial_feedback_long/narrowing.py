@@ -70,7 +70,7 @@ def _steps(known: Known, tol: Fraction) -> Iterator[None]:
 def _most_states(table: Table, n: int) -> int:
     """A bound on a round's gaps, which depend on the counts of the columns, and include a 0."""
     columns, comparators = len(set(zip(*table.reference))), len(table.reference)
-    by_gaps = comparators * power(n * table.pace // 2 + 1, comparators - 1)
+    by_gaps = comparators * power(n * table.max_gap_step // 2 + 1, comparators - 1)
     return min(power(n + 1, columns - 1), by_gaps)
 
 

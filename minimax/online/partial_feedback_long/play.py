@@ -156,7 +156,7 @@ class _Players:
     def _gaps(self, budget: Budget) -> Iterator[Moment]:
         """The adversary of full information, at each vector of gaps that it reaches."""
         assert self.proof.full_information is not None
-        n, cap = self.question.n, self.proof.full_information.cap
+        n, recursion = self.question.n, self.proof.full_information
         reached: dict[Indices, Indices] = {(0,) * len(self._comparators): ()}  # to some outcomes
         for t in range(1, n + 1):
             following: dict[Indices, Indices] = {}
@@ -165,7 +165,9 @@ class _Players:
                 state = dict(zip(self._comparators, in_user_units(self.table, gaps)))
                 yield Moment("adversary", t, state, dict(zip(self._outcomes, play)))
                 for z in itertools.compress(range(len(play)), play):
-                    step = advance(self.table, gaps, z, n - t, cap, for_learner=False)
+                    step = advance(
+                        self.table, gaps, z, n - t, recursion.cap, False, recursion.by_pairs
+                    )
                     assert step is not None  # only realizable games forbid an outcome
                     following.setdefault(step.gaps, (*outcomes, z))
             reached = following

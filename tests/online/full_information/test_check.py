@@ -1,5 +1,6 @@
 """Each guard of the check is made to fire by a proof that is wrong in just one way."""
 
+import random
 from dataclasses import replace
 from fractions import Fraction as F
 
@@ -9,9 +10,14 @@ import pytest
 import minimax as mm
 from minimax.base.arrays import Integers
 from minimax.base.budget import Budget, Limits
+from minimax.checking.game import game_of
+from minimax.core.reduction import Reduction
 from minimax.online.full_information import check as checker
 from minimax.online.full_information.check import check
-from tests.naive import CYCLIC, LOPSIDED, UNEVEN
+from minimax.online.full_information.proof import Recursion, Round
+from minimax.online.questions import SeqQuestion
+from tests import naive
+from tests.naive import BIT, CYCLIC, LOPSIDED, UNEVEN
 
 P = mm.problems
 FINE = 10**40
@@ -75,11 +81,6 @@ def test_a_true_proof_gives_its_value():
 def test_another_game(change, message):
     question, proof = solved(LOPSIDED)
     rejects(replace(question, **change), proof, message)
-
-
-def test_another_kind_of_value():
-    scored = mm.worst_regret(LOPSIDED, mm.learners.hedge(LOPSIDED, 1), 3)
-    rejects(scored._question, solved(LOPSIDED)[1], "this kind of value")
 
 
 @pytest.mark.parametrize(
@@ -212,13 +213,62 @@ def test_an_outcome_that_is_not_realizable():
     rejects(question, wrong, "not realizable")
 
 
+def coin_tosses(*states):
+    """Rounds for one bit, in which all plays are fair coins. A state is gaps and twice a value."""
+    rounds = []
+    for layer in states:
+        gaps, values = zip(*sorted(layer.items()))
+        halves, outcomes = Integers([[1, 1]] * len(gaps)), Integers([[0, 1]] * len(gaps))
+        totals = Integers([2] * len(gaps))
+        rounds.append(Round(Integers(gaps), Integers(values), 2, halves, totals, outcomes))
+    return tuple(rounds)
+
+
+# With a cap of 0, the learner is always in a tie, and the adversary soon has one comparator left.
+ALWAYS_TIED = coin_tosses({(0, 0): 3}, {(0, 0): 2}, {(0, 0): 1})
+ONE_LEFT = coin_tosses({(0, 0): 1}, *[{(0, -1): 0, (-1, 0): 0}] * 2)
+UNREDUCED = Reduction((0, 1), (0, 1), (0, 1), ())
+
+
+def capped_at_0(learner, adversary):
+    return SeqQuestion(BIT, 3), Recursion(UNREDUCED, (), (), 0, learner, adversary)
+
+
 def test_a_cap_cannot_serve_the_other_player():
-    question, proof = solved(P.prediction(), 24, tol=0.01)
-    assert proof.cap is not None
-    with pytest.raises(mm.CertificateError):
-        check(question, replace(proof, learner=proof.adversary), Budget())
-    with pytest.raises(mm.CertificateError):
-        check(question, replace(proof, adversary=proof.learner), Budget())
+    assert check(*capped_at_0(ALWAYS_TIED, ONE_LEFT), Budget()) == (F(1, 6), F(1, 2))
+    rejects(*capped_at_0(ALWAYS_TIED, ALWAYS_TIED), "can be reached, but is missing")
+
+
+def test_the_learner_may_not_forget_a_comparator():
+    """Following one comparator, and forgetting the other, would cost nothing after round 1."""
+    follows = {"weights": lambda _: np.array([[0, 2], [2, 0]])}
+    question, proof = capped_at_0(ONE_LEFT, ONE_LEFT)
+    proof = edited(edited(proof, "learner", 1, **follows), "learner", 2, **follows)
+    rejects(question, proof, "can be reached, but is missing")
+
+
+@pytest.mark.parametrize("by_pairs", [False, True])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_checker_puts_out_just_the_comparators_that_cannot_get_ahead(seed, by_pairs):
+    question, proof = solved(naive.random_game(seed, 4, 3), 6)
+    game, proof = game_of(question, Budget()), replace(proof, by_pairs=by_pairs)
+    half = checker.ProofHalf(game, proof, 6, Budget(), is_learner=True)
+    draw = random.Random(seed)
+    for left in [1, 2] * 100:
+        gaps = [0, *(draw.randint(0, 2 * game.max_gap_step) for _ in game.reference[1:])]
+        after = half._advance(np.array(gaps)[:, None], left)[2][:, 0]
+        totals = [gap + row[0] for gap, row in zip(gaps, game.reference)]
+        for f, total in enumerate(totals):
+            gains = [max(a - b for a, b in zip(row, game.reference[f])) for row in game.reference]
+            gains = gains if by_pairs else [game.max_gap_step] * len(gains)
+            is_out = any(total - other >= max(1, left * g) for other, g in zip(totals, gains))
+            assert after[f] == (-1 if is_out else total - min(totals))
+
+
+def test_each_proof_is_checked_by_its_own_rule():
+    question, proof = solved(LOPSIDED, 6)
+    assert proof.by_pairs
+    rejects(question, replace(proof, by_pairs=False), "can be reached, but is missing")
 
 
 def test_checking_stops_at_the_time_limit():

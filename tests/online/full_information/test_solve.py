@@ -142,7 +142,7 @@ def test_deterministic_learner(game, n):
 
 @given(naive.tables(5, 5, st.sampled_from([0, 1, -2, 1 + F(1, 10**13), 10**25])))
 def test_matrix_game(game):
-    solution = mm.verify(mm.matrix_game(game.loss))
+    solution = mm.verify(mm.matrix_game(game.loss, gains=False))
     assert solution.exact == fraction_game(game.loss, [0] * len(game.outcomes))
     assert (
         max(naive.dot(solution.learner([]), column) for column in zip(*game.loss)) == solution.exact
@@ -162,3 +162,18 @@ def test_histories_are_checked():
     assert solution.adversary([0]) == solution.adversary([(1, 0)])
     with pytest.raises(mm.InputError, match="history"):
         solution.adversary([2])
+
+
+def test_the_advice_on_long_decimals_is_the_same_in_every_phase(clock):
+    game = mm.Problem([[0, 0.123456789012345], [0.987654321098765, 0], [0.4, 0.077777777777771]])
+    mm.seq_value(game, 6)
+    looks = round(clock.now / clock.tick)
+    assert looks > 50
+    for allowed in range(1, looks - 5, 3):
+        with pytest.raises(mm.LimitError, match="so pass a tol such as 1e-9"):
+            mm.seq_value(game, 6, time_limit=allowed * clock.tick)
+
+
+def test_no_tolerance_is_suggested_for_a_deterministic_learner():
+    with pytest.raises(mm.LimitError, match=r"seconds\. Use a smaller n, or raise"):
+        mm.seq_value(naive.UNEVEN, 30, randomized=False, time_limit=1e-4)

@@ -87,7 +87,7 @@ def test_against_the_first_rounds_of_the_whole_tree(text, game):
     slack = 8 * (1 - stop) ** 3  # for the rounds after the third
 
     def value(history, allowed, table):
-        return mm.matrix_game(table).exact
+        return mm.matrix_game(table, gains=False).exact
 
     def worst(history, allowed, table):
         return max(mean(solution.learner(history), column) for column in zip(*table))

@@ -69,7 +69,7 @@ class Definition:
 
     def adaptive_value(self, n, randomized=True):
         return self.over_tree(
-            n, lambda _, __, table: mm.matrix_game(table, randomized=randomized).exact
+            n, lambda _, __, table: mm.matrix_game(table, gains=False, randomized=randomized).exact
         )
 
     def oblivious_value(self, n):
@@ -81,7 +81,7 @@ class Definition:
             rule = dict(zip(prefixes, choice))
             histories = [tuple((rule[zs[:t]], zs[t]) for t in range(n)) for zs in sequences]
             table.append([self.regret(history) for history in histories])
-        return mm.matrix_game(table).exact
+        return mm.matrix_game(table, gains=False).exact
 
     def worst_case(self, n, learner):
         def worst(history, allowed, table):

@@ -184,7 +184,7 @@ def test_the_regret_still_to_come(options):
     definition = Definition(SKEWED, "swap")
 
     def value(history, allowed, table):
-        return mm.matrix_game(table, randomized="randomized" not in options).exact
+        return mm.matrix_game(table, gains=False, randomized="randomized" not in options).exact
 
     to_come = definition.over_tree(3, value, history) - definition.regret(history)
     found = solution.value(history)

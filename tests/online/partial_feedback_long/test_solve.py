@@ -123,7 +123,7 @@ def test_oblivious_regret_lies_between_its_neighbours():
     full = mm.seq_value(mm.problems.experts(2), 12)
     met = mm.verify(mm.seq_value(TWO, 12, adversary="oblivious", tol=0.02))
     assert abs(met.lower - full.exact) < 1e-3
-    with pytest.raises(mm.LimitError, match="No method narrows it further") as caught:
+    with pytest.raises(mm.LimitError, match="The search has stalled") as caught:
         mm.seq_value(TWO, 12, adversary="oblivious", tol=0.005)
     partial = mm.verify(caught.value.partial)
     assert partial.upper < met.upper
@@ -150,7 +150,7 @@ def test_the_search_ends_when_it_stalls(monkeypatch):
     monkeypatch.setattr(sweeps, "_PROGRESS", 0.01)
     monkeypatch.setattr(envelope, "_MOST_NODES", 20)
     for options in ({}, {"regret": PSEUDO}):
-        with pytest.raises(mm.LimitError, match="No method narrows it further") as caught:
+        with pytest.raises(mm.LimitError, match="The search has stalled") as caught:
             mm.seq_value(TWO, 10, tol=1e-12, **options)
         assert mm.verify(caught.value.partial).total.lower > 1.3
 
