@@ -17,7 +17,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
@@ -41,7 +41,9 @@ class Game:
     action_context: Indices
     outcome_context: Indices
     fits: Rows | None  # if realizable: [comparator][outcome] is 1 where it makes no error
-    signals: Rows | None  # under partial feedback: [action][outcome], numbered as they first appear
+    # Under partial feedback: [action][outcome], numbered as they first appear, and -1 elsewhere.
+    signals: Rows | None
+    shifts: Sequence[Fraction] = ()  # [outcome]: what was subtracted, in the user's units
 
     @property
     def outcome_count(self) -> int:
@@ -67,6 +69,21 @@ class Game:
     def max_gap_step(self) -> int:
         """The most that one comparator can gain on another in a round."""
         return max(map(max, self.reference))
+
+    @cached_property
+    def events(self) -> Rows:
+        """The number of what the learner sees, by ``[action][outcome]``, within a context.
+
+        With full information an event is the outcome. With signals it is an action together with
+        one of its signals, and these pairs are numbered action by action.
+        """
+        if self.signals is None:
+            return (tuple(range(self.outcome_count)),) * len(self.loss)
+        events, used = [], 0
+        for signals in self.signals:
+            events.append(tuple(used + signal if signal >= 0 else -1 for signal in signals))
+            used += max(signals) + 1
+        return tuple(events)
 
     def face(self, comparator: int) -> Indices:
         """The outcomes that may occur while this comparator is the target."""
@@ -129,8 +146,12 @@ def game_of(question: Question, budget: Budget, *, listed: bool = True) -> Game:
     fits = _fits(problem) if question.realizable else None
     if problem.proper:
         rows = _losses(problem, problem.hypotheses)
-        return _integers(rows, rows, _least(rows), budget, fits=fits)
-    return _point_by_point(problem, listed or problem._listed is not None, fits, budget)
+        game = _integers(rows, rows, _least(rows), budget, fits=fits)
+    else:
+        game = _point_by_point(problem, listed or problem._listed is not None, fits, budget)
+    if question.partial_feedback:
+        return replace(game, signals=_signals(problem, budget))
+    return game
 
 
 def risks_of(problem: SupervisedProblem, budget: Budget) -> Game:
@@ -183,6 +204,26 @@ def _fits(problem: SupervisedProblem) -> Rows:
     )
 
 
+def _signals(problem: SupervisedProblem, budget: Budget) -> Rows:
+    """The learner sees the point. It is told if it was right or, after label 1, the true label."""
+    labels = range(len(problem.labels))
+    pairs = list(itertools.product(range(len(problem.points)), labels))
+
+    def told(guess: int, y: int) -> int:
+        if problem.feedback == "bandit":
+            return int(guess == y)
+        return y if guess == 1 else 0
+
+    if problem.proper:
+        guesses = ([problem.labels.index(y) for y in f] for f in budget.watch(problem.hypotheses))
+        return tuple(_numbered([(x, told(f[x], y)) for x, y in pairs]) for f in guesses)
+    by_guess = [_numbered([told(guess, y) for y in labels]) for guess in labels]
+    return tuple(
+        tuple(by_guess[guess][y] if x == point else -1 for x, y in pairs)
+        for point, guess in budget.watch(pairs)
+    )
+
+
 def _least(rows: Losses) -> list[Fraction]:
     return [min(column) for column in zip(*rows)]
 
@@ -224,4 +265,5 @@ def _integers(
         outcome_context=contexts or (0,) * len(shift),
         fits=fits,
         signals=signals,
+        shifts=shift,
     )

@@ -5,11 +5,12 @@ from __future__ import annotations
 import contextlib
 import itertools
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from functools import cached_property
+from typing import Literal
 
-from minimax.base.errors import InputError, LimitError
+from minimax.base.errors import InputError, Keyword, LimitError, Message, show
 from minimax.base.frames import AnyTable, is_frame, read_frame
 from minimax.base.limits import TABLE_CELLS, about, check_cells, power
 from minimax.base.numbers import flag, rational
@@ -27,6 +28,7 @@ from minimax.core.labels import (
 from minimax.core.problem import Problem
 
 Labelling = tuple[Label, ...]  # a label for each point
+Feedback = Literal["bandit", "apple"]
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -55,12 +57,17 @@ class SupervisedProblem:
     names
         What to call the hypotheses in tables and plots. By default a DataFrame's row labels, if
         they are distinct and more than positions. They are no part of the game.
+    feedback
+        What the learner is told in `seq_value`, once it has seen the point and predicted. By
+        default, the label. Under ``"bandit"`` it is told ``"right"`` or ``"wrong"``. Under
+        ``"apple"``, for two labels, it is told the label if it predicted the second, and else
+        ``None``. A proper learner chooses its hypothesis before it sees the point.
 
     Raises
     ------
     InputError
-        If a table is empty or ragged, a hypothesis uses an unknown label, or the loss does not
-        have a finite number for each pair of labels.
+        If a table is empty or ragged, a hypothesis uses an unknown label, the loss does not have a
+        finite number for each pair of labels, or the feedback does not suit the labels.
     LimitError
         If a table has more than 2**20 entries.
 
@@ -77,6 +84,7 @@ class SupervisedProblem:
     _listed: tuple[Labelling, ...] | None  # None stands for every labelling, in lexicographic order
     # A field with a default may be missing from a pickle.
     names: tuple[Label, ...] | None = field(default=None, compare=False)
+    feedback: Feedback | None = None
 
     def __init__(
         self,
@@ -87,6 +95,7 @@ class SupervisedProblem:
         points: Iterable[object] | None = None,
         labels: Iterable[object] | None = None,
         names: Iterable[object] | None = None,
+        feedback: str | None = None,
     ) -> None:
         rows = rectangle(hypotheses, "hypotheses")
         if points is None and is_frame(hypotheses):
@@ -114,6 +123,7 @@ class SupervisedProblem:
         is_every_labelling = _lists_every_labelling(functions, label_names)
         self._set(None if is_every_labelling else functions, proper, loss, point_names, label_names)
         vars(self).update(names=_names_of(hypotheses, names, len(rows)))
+        vars(self).update(feedback=_read_feedback(feedback, label_names))
 
     @classmethod
     def _every_labelling(
@@ -124,6 +134,33 @@ class SupervisedProblem:
         point_names = distinct_labels(points, "points")
         label_names = distinct_labels(labels, "labels")
         problem._set(None, proper, loss, point_names, label_names)
+        return problem
+
+    def with_feedback(self, feedback: str | None) -> SupervisedProblem:
+        """The same class under other feedback, or with ``None`` under full information.
+
+        Parameters
+        ----------
+        feedback
+            ``"bandit"``, ``"apple"`` or ``None``.
+
+        Returns
+        -------
+        SupervisedProblem
+
+        Raises
+        ------
+        InputError
+            If the feedback is unknown, or does not suit the labels.
+
+        Examples
+        --------
+        >>> SupervisedProblem([[0, 1], [1, 1], [2, 0]]).with_feedback("bandit")
+        <SupervisedProblem: 3 hypotheses on 2 points, 3 labels, improper, bandit feedback>
+        """
+        problem = SupervisedProblem.__new__(SupervisedProblem)
+        vars(problem).update({item.name: getattr(self, item.name) for item in fields(self)})
+        vars(problem).update(feedback=_read_feedback(feedback, self.labels))
         return problem
 
     def _set(
@@ -172,7 +209,8 @@ class SupervisedProblem:
         Returns
         -------
         Problem
-            With a row for each of `decisions` and a column for each of `outcomes`.
+            With a row for each of `decisions` and a column for each of `outcomes`. With `feedback`,
+            a signal is the point together with what the learner is told.
 
         Raises
         ------
@@ -186,6 +224,7 @@ class SupervisedProblem:
         """
         return Problem(
             self._losses(self._outputs),
+            feedback=self._signals(self._outputs) if self.feedback else None,
             reference=None if self.proper else set(self.hypotheses),
             decisions=self.decisions,
             outcomes=self.outcomes,
@@ -216,6 +255,19 @@ class SupervisedProblem:
         losses_of = dict(zip(self.labels, self.loss))
         return [[loss for guess in function for loss in losses_of[guess]] for function in functions]
 
+    def _signal(self, prediction: Label, y: Label) -> Label:
+        """What the learner is told under partial feedback, if the true label is y."""
+        if self.feedback == "bandit":
+            return "right" if prediction == y else "wrong"
+        return y if prediction == self.labels[1] else None
+
+    def _signals(self, functions: tuple[Labelling, ...]) -> list[list[Label]]:
+        """The point and the signal that a learner who plays each function sees on each outcome."""
+        return [
+            [(x, self._signal(guess, y)) for x, guess in zip(self.points, f) for y in self.labels]
+            for f in functions
+        ]
+
     @property
     def _is_complete(self) -> bool:
         """Whether every labelling is a hypothesis."""
@@ -224,14 +276,16 @@ class SupervisedProblem:
     @property
     def _is_all_binary_functions(self) -> bool:
         """Whether this is the game of the no free lunch theorem."""
-        return self._is_complete and self.loss == ((0, 1), (1, 0)) and not self.proper
+        is_plain = not self.proper and self.feedback is None
+        return is_plain and self._is_complete and self.loss == ((0, 1), (1, 0))
 
     def __repr__(self) -> str:
         size = "all" if self._listed is None else about(len(self._listed))
         points = display.count(len(self.points), "point")
         labels = display.count(len(self.labels), "label")
         learner = "proper" if self.proper else "improper"
-        return f"<SupervisedProblem: {size} hypotheses on {points}, {labels}, {learner}>"
+        feedback = f", {self.feedback} feedback" if self.feedback else ""
+        return f"<SupervisedProblem: {size} hypotheses on {points}, {labels}, {learner}{feedback}>"
 
     def _repr_html_(self) -> str:
         page = display.html_note(repr(self).strip("<>"))
@@ -249,6 +303,30 @@ def _names_of(hypotheses: AnyTable, names: object, count: int) -> tuple[Label, .
             index = distinct_labels(read_frame(hypotheses, "hypotheses").index, "names")
             return None if set(index) == set(range(count)) else index
     return None
+
+
+def refuse_feedback(problem: object, what: str) -> None:
+    """Refuse a class with partial feedback, where `what` would not take that into account."""
+    if isinstance(problem, SupervisedProblem) and problem.feedback is not None:
+        raise InputError(
+            f"The class has {problem.feedback} feedback, which {what} does not take. Leave out the "
+            "feedback to ask about the class itself, or use its to_table() for the same game as a "
+            "table with feedback."
+        )
+
+
+def _read_feedback(feedback: object, labels: tuple[Label, ...]) -> Feedback | None:
+    if feedback is None:
+        return None
+    if not isinstance(feedback, str) or feedback not in ("bandit", "apple"):
+        rule = f' is {show(feedback)}, but for a class it must be "bandit" or "apple".'
+        raise InputError(Message(Keyword("feedback"), rule))
+    if feedback == "bandit":
+        return "bandit"
+    if len(labels) != 2:
+        rule = f' is "apple", which needs two labels, but the class has {len(labels)}.'
+        raise InputError(Message(Keyword("feedback"), rule))
+    return "apple"
 
 
 def _labels_of(functions: tuple[Labelling, ...], count: int) -> list[Label]:

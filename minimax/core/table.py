@@ -16,7 +16,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, TypeVar
@@ -24,6 +24,8 @@ from typing import Any, TypeVar
 from minimax.base.budget import Budget
 from minimax.base.limits import check_cells
 from minimax.base.numbers import Indices, Rows, common_denominator
+from minimax.core.columns import column_names
+from minimax.core.labels import Label, label_text
 from minimax.core.problem import Problem
 from minimax.core.reduction import Reduction
 from minimax.core.supervised import SupervisedProblem
@@ -33,6 +35,7 @@ Losses = Sequence[Sequence[Fraction]]
 Item = TypeVar("Item")
 Weight = Any  # an integer, a fraction, a float or a ball: sums of products keep the type
 
+ELSEWHERE = -1  # in place of a signal or an event, if the outcome is at another point
 TABLE_ADVICE = "Use a smaller table"
 _CELL_BYTES = 16  # two references to an entry, since a table is copied as it is scaled
 
@@ -65,8 +68,11 @@ class Table:
     outcome_context: Indices
     # If realizable: [comparator][outcome] is 1 where the comparator makes no error.
     fits: Rows | None = None
-    # Under partial feedback: [action][outcome], numbered as they first appear in each row.
+    # Under partial feedback: [action][outcome], numbered as they first appear in each row. It is
+    # `ELSEWHERE` outside the action's context.
     signals: Rows | None = None
+    # [outcome]: what was subtracted from the column, in the user's units. A reduced table has none.
+    shifts: tuple[Fraction, ...] = field(default=(), compare=False)
 
     @property
     def outcome_count(self) -> int:
@@ -102,6 +108,20 @@ class Table:
         """``[g][f]``: the most that comparator f can gain on comparator g in a round."""
         rows = self.reference
         return tuple(tuple(max(map(operator.sub, g, f)) for f in rows) for g in rows)
+
+    @cached_property
+    def event_owners(self) -> Indices:
+        """Under partial feedback, the action of each *event*: an action with one of its signals."""
+        return tuple(a for a, row in enumerate(self.signals or ()) for _ in range(max(row) + 1))
+
+    @cached_property
+    def events(self) -> Rows:
+        """``[action][outcome]``: the event that the learner sees, or `ELSEWHERE`."""
+        rows, first = [], 0
+        for signals in self.signals or ():
+            rows.append(tuple(ELSEWHERE if s == ELSEWHERE else first + s for s in signals))
+            first += max(signals) + 1
+        return tuple(rows)
 
     def face(self, comparator: int) -> Indices:
         """The outcomes that may occur while this comparator is the target."""
@@ -156,6 +176,36 @@ def is_split(problem: object) -> bool:
     return isinstance(problem, SupervisedProblem) and not problem.proper
 
 
+def action_names(problem: Finite) -> list[str]:
+    """The headings of the actions, such as ``x -> y`` for a prediction at a point."""
+    if isinstance(problem, SupervisedProblem) and not problem.proper:
+        return [f"{label_text(x)} -> {label_text(y)}" for x, y in problem.outcomes]
+    return column_names(problem.decisions)
+
+
+def events_shown(problem: Finite) -> list[list[tuple[Label, Label] | None]]:
+    """``[action][outcome]``: the ``(decision, signal)`` that is seen under partial feedback.
+
+    It is ``None`` outside the action's context.
+
+    >>> events_shown(SupervisedProblem([[0, 0]], feedback="apple"))[1]
+    [((0, 1), 0), ((0, 1), 1), None, None]
+    """
+    if isinstance(problem, Problem):
+        rows: Sequence[Sequence[Label]] = problem.feedback or ()
+    elif problem.proper:
+        rows = problem._signals(problem.hypotheses)
+    else:
+        return [
+            [
+                ((point, guess), problem._signal(guess, y)) if x == point else None
+                for x, y in problem.outcomes
+            ]
+            for point, guess in problem.outcomes
+        ]
+    return [[(d, signal) for signal in row] for d, row in zip(problem.decisions, rows)]
+
+
 def tabulate(
     problem: Finite,
     *,
@@ -172,13 +222,16 @@ def tabulate(
     """
     budget = budget or Budget()
     if isinstance(problem, Problem):
-        return _plain(problem, feedback, pac, budget)
-    if is_split(problem) and not pac:
+        table = _plain(problem, pac, budget)
+    elif is_split(problem) and not pac:
         listed = listed or realizable or problem._listed is not None
         table = _point_by_point(problem, listed, budget)
     else:
         table = _whole_labellings(problem, pac, budget)
-    if not realizable:
+    if feedback and problem.feedback is not None:
+        shown = budget.watch(events_shown(problem), TABLE_ADVICE)
+        table = replace(table, signals=tuple(map(_numbered_signals, shown)))
+    if isinstance(problem, Problem) or not realizable:
         return table
     fits = tuple(
         tuple(int(label == guess) for guess in hypothesis for label in problem.labels)
@@ -187,23 +240,24 @@ def tabulate(
     return replace(table, fits=fits)
 
 
-def _plain(problem: Problem, feedback: bool, pac: bool, budget: Budget) -> Table:
+def _numbered_signals(events: Sequence[Hashable]) -> Indices:
+    known: dict[Hashable, int] = {}
+    return tuple(ELSEWHERE if e is None else known.setdefault(e, len(known)) for e in events)
+
+
+def _plain(problem: Problem, pac: bool, budget: Budget) -> Table:
     chosen = set(problem.reference)
     comparators = [d for d, decision in enumerate(problem.decisions) if decision in chosen]
     whole, scale = _whole_numbers(problem.loss, budget)
-    if not pac:
-        _shift(whole, [whole[f] for f in comparators], budget)
+    shifts = () if pac else _shift(whole, [whole[f] for f in comparators], scale, budget)
     loss, common = _coprime(whole, budget)
-    signals = None
-    if feedback and problem.feedback is not None:
-        signals = tuple(numbered(row) for row in budget.watch(problem.feedback, TABLE_ADVICE))
     return Table(
         loss=loss,
         reference=tuple(loss[f] for f in comparators),
         unit=Fraction(common, scale),
         action_context=(0,) * len(loss),
         outcome_context=(0,) * len(problem.outcomes),
-        signals=signals,
+        shifts=shifts,
     )
 
 
@@ -214,8 +268,7 @@ def _whole_labellings(problem: SupervisedProblem, pac: bool, budget: Budget) -> 
     loss = problem._losses(problem._outputs)
     actions = len(loss)
     whole, scale = _whole_numbers([*loss, *reference], budget)
-    if not pac:
-        _shift(whole, whole[actions:], budget)
+    shifts = () if pac else _shift(whole, whole[actions:], scale, budget)
     rows, common = _coprime(whole, budget)
     return Table(
         loss=rows[:actions],
@@ -223,6 +276,7 @@ def _whole_labellings(problem: SupervisedProblem, pac: bool, budget: Budget) -> 
         unit=Fraction(common, scale),
         action_context=(0,) * actions,
         outcome_context=(0,) * len(problem.outcomes),
+        shifts=shifts,
     )
 
 
@@ -235,7 +289,7 @@ def _point_by_point(problem: SupervisedProblem, listed: bool, budget: Budget) ->
     loss = [row * points for row in problem.loss] * points
     whole, scale = _whole_numbers([*loss, *reference], budget)
     # Among all labellings, every label is some comparator's.
-    _shift(whole, whole[pairs:] or whole, budget)
+    shifts = _shift(whole, whole[pairs:] or whole, scale, budget)
     for action, own in enumerate(budget.watch(contexts, TABLE_ADVICE)):
         whole[action] = [cell if x == own else 0 for cell, x in zip(whole[action], contexts)]
     rows, common = _coprime(whole, budget)
@@ -245,6 +299,7 @@ def _point_by_point(problem: SupervisedProblem, listed: bool, budget: Budget) ->
         unit=Fraction(common, scale),
         action_context=contexts,
         outcome_context=contexts,
+        shifts=shifts,
     )
 
 
@@ -260,11 +315,14 @@ def _whole_numbers(rows: Losses, budget: Budget) -> tuple[list[list[int]], int]:
     return whole, scale
 
 
-def _shift(rows: list[list[int]], comparators: list[list[int]], budget: Budget) -> None:
-    """Subtract the comparators' least entry from each column, in place."""
+def _shift(
+    rows: list[list[int]], comparators: list[list[int]], scale: int, budget: Budget
+) -> tuple[Fraction, ...]:
+    """Subtract the comparators' least entry from each column, in place, and return those losses."""
     least = [min(column) for column in zip(*comparators)]
     for row in budget.watch(rows, TABLE_ADVICE):
         row[:] = [cell - low for cell, low in zip(row, least)]
+    return tuple(Fraction(low, scale) for low in least)
 
 
 def _coprime(rows: list[list[int]], budget: Budget) -> tuple[Rows, int]:
