@@ -34,6 +34,7 @@ from minimax.base.numbers import Distribution
 from minimax.core.labels import Label
 from minimax.core.problem import Problem
 from minimax.core.table import dot
+from minimax.problems.names import as_problem
 
 if TYPE_CHECKING:
     from minimax.numerics.linear.exact_lp import Number
@@ -95,7 +96,7 @@ class Classification(str):
 
 
 def classify(
-    problem: Problem,
+    problem: Problem | str,
     *,
     time_limit: float | None = TIME_LIMIT,
     memory_limit: float | None = MEMORY_LIMIT,
@@ -140,15 +141,16 @@ def classify(
     >>> print(found, found.rate, found.witness.pair)
     hard n^(2/3) (0, 1)
     """
-    if not isinstance(problem, Problem):
+    table = as_problem(problem)
+    if not isinstance(table, Problem):
         raise InputError(f"problem is {show(problem)}, but classify needs a table: a Problem.")
-    if len(problem.reference) < len(problem.decisions):
+    if len(table.reference) < len(table.decisions):
         raise InputError(
             "classify needs every decision to be a comparator, since the theorem does. "
             "Leave out the reference class, or use seq_value."
         )
     with Limits.read(time_limit, memory_limit, progress).start("classifying") as budget:
-        return _Game(problem, budget).classification()
+        return _Game(table, budget).classification()
 
 
 @dataclass(frozen=True)

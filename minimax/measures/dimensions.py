@@ -1,56 +1,41 @@
-"""The VC and Littlestone dimensions of a finite class, with witnesses.
+"""The combinatorial dimensions of a finite class, each with its witness.
 
-A set of hypotheses is a bit mask, so splitting it by the label at a point takes one ``&``.
-Both searches are cut short by counting: d splits in a row, with no part left empty, need at least
-2^d hypotheses.
-
-For the Littlestone dimension with many labels, see S. Hanneke, S. Moran, V. Raman, U. Subedi and
-A. Tewari, Multiclass Online Learning and Uniform Convergence, arXiv 2303.17716.
+Each is the size of the largest set, or the depth of the deepest tree, that the class *shatters*.
+They differ in what a point may ask: which of two labels, or which side of a margin.
 """
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+import itertools
+from dataclasses import dataclass
+from fractions import Fraction
 
 from minimax.base.budget import MEMORY_LIMIT, TIME_LIMIT, Budget, Limits
 from minimax.base.errors import InputError, show
-from minimax.base.numbers import Indices
+from minimax.base.limits import power
+from minimax.base.numbers import Number, flag, rational
 from minimax.core.labels import Label
-from minimax.core.supervised import SupervisedProblem
-
-Class = SupervisedProblem | Iterable[Iterable[Label]]
-Split = dict[Label, int]  # at one point, the set of the hypotheses that give each label
-
-_ADVICE = "Use a smaller class"
-# The Littlestone search forgets its results when they would fill this share of `memory_limit`, or
-# this many bytes. That costs only time.
-_MEMO_SHARE = 0.5
-_MEMO_BYTES = 5 * 10**8
-_ENTRY_BYTES = 500  # a key, a slot and a node of a tree, apart from the mask itself
-
-
-@dataclass(frozen=True, eq=False)
-class MistakeTree:
-    """Show `point`, and go on in the branch of the label that is given. A leaf is ``None``."""
-
-    point: Label
-    branches: dict[Label, MistakeTree | None] = field(repr=False)
+from minimax.core.supervised import Labelling, SupervisedProblem
+from minimax.measures import splits
+from minimax.measures.shattering import largest_pseudo_cube, largest_shattered
+from minimax.measures.splits import ADVICE, Split
+from minimax.measures.trees import CompleteTrees, MistakeTree, deepest_on_average, free_tree
+from minimax.measures.witnesses import (
+    Class,
+    Count,
+    MeanDepth,
+    RealClass,
+    read_class,
+    read_functions,
+)
 
 
-Witness = tuple[Label, ...] | MistakeTree | None
+@dataclass(frozen=True)
+class PseudoCube:
+    """Each of the `labellings` of the `points` has, at each point, one that differs only there."""
 
-
-class Dimension(int):
-    """An int with the `witness` that shows that the dimension is at least this."""
-
-    witness: Witness
-
-    def __new__(cls, value: int, witness: Witness = None) -> Dimension:
-        dimension = super().__new__(cls, value)
-        dimension.witness = witness
-        return dimension
+    points: tuple[Label, ...]
+    labellings: tuple[Labelling, ...]
 
 
 def vc_dimension(
@@ -58,7 +43,7 @@ def vc_dimension(
     *,
     time_limit: float | None = TIME_LIMIT,
     memory_limit: float | None = MEMORY_LIMIT,
-) -> Dimension:
+) -> Count[tuple[Label, ...]]:
     """The size of the largest set of points that a binary class labels in every way.
 
     Such a set is *shattered*. The search extends shattered sets one point at a time, so for m
@@ -74,7 +59,7 @@ def vc_dimension(
 
     Returns
     -------
-    Dimension
+    Count
         An int, whose ``witness`` is a largest shattered set, as a tuple of points.
 
     Raises
@@ -92,44 +77,20 @@ def vc_dimension(
     (1, (0,))
     """
     budget = Budget(Limits.read(time_limit, memory_limit))
-    problem = _read_class(problem)
-    if len(problem.labels) > 2:
-        raise InputError(
-            f"The class has {len(problem.labels)} labels, but the VC dimension needs two."
-        )
-    if len(problem.labels) == 1:
-        return Dimension(0, ())
-    if problem._listed is None:  # every labelling
-        return Dimension(len(problem.points), problem.points)
-    everything, splits = _splits(problem, budget)
-
-    def largest(chosen: Indices, cells: list[int], best: Indices) -> Indices:
-        """The largest shattered set that begins with `chosen`, or `best` if none is larger.
-
-        `cells` has the hypotheses that give each labelling to the chosen points.
-        """
-        best = max(best, chosen, key=len)
-        room = _most_splits(min(cells, key=int.bit_count))
-        for x in range(max(chosen, default=-1) + 1, len(splits)):
-            points_left = len(splits) - x
-            if len(chosen) + min(room, points_left) <= len(best):
-                break
-            budget.check(advice=_ADVICE)
-            finer = [cell & agreeing for cell in cells for agreeing in splits[x].values()]
-            if len(splits[x]) == 2 and all(finer):
-                best = largest((*chosen, x), finer, best)
-        return best
-
-    shattered = largest((), [everything], ())
-    return Dimension(len(shattered), tuple(problem.points[x] for x in shattered))
+    problem = read_class(problem, "the VC dimension", binary=True)
+    if is_free(problem):
+        return Count.of(len(problem.points), problem.points)
+    shattered = largest_shattered(*label_splits(problem, budget), budget)
+    return Count.of(len(shattered), tuple(split.point for split in shattered))
 
 
 def littlestone_dimension(
     problem: Class,
     *,
+    randomized: bool = False,
     time_limit: float | None = TIME_LIMIT,
     memory_limit: float | None = MEMORY_LIMIT,
-) -> Dimension:
+) -> Count[MistakeTree | None] | MeanDepth:
     """The depth of the deepest complete binary tree of points whose every path a hypothesis fits.
 
     It is the number of mistakes that an adversary can force on a deterministic learner when some
@@ -140,21 +101,30 @@ def littlestone_dimension(
     ----------
     problem
         A `SupervisedProblem`, or its table of hypotheses, with any number of labels.
+    randomized
+        Give instead the mean number of mistakes that can be forced on a randomised learner. It is
+        half of the largest mean length of a random path, in a tree whose leaves may lie at any
+        depths. It needs two labels, and visits every set of hypotheses that labels can leave alive.
     time_limit, memory_limit
         In seconds of wall-clock time, and in bytes. ``None`` lifts a limit.
 
     Returns
     -------
-    Dimension
-        An int, whose ``witness`` is such a tree. That is ``None`` at depth 0, and otherwise has a
-        ``point``, and ``branches`` that map two labels to smaller trees.
+    Count or MeanDepth
+        An int, or a Fraction if `randomized`, whose ``witness`` is such a tree. That is ``None`` at
+        depth 0, and otherwise has a ``point``, and ``branches`` that map two labels to trees.
 
     Raises
     ------
     InputError
-        If `problem` is not a class.
+        If `problem` is not a class, or has more than two labels and `randomized` is set.
     LimitError
         If the search passes a limit.
+
+    References
+    ----------
+    Y. Filmus, S. Hanneke, I. Mehalel and S. Moran, arXiv 2302.13849, for the randomised dimension.
+    S. Hanneke, S. Moran, V. Raman, U. Subedi and A. Tewari, arXiv 2303.17716, for many labels.
 
     Examples
     --------
@@ -162,88 +132,187 @@ def littlestone_dimension(
     >>> dimension = mm.littlestone_dimension(mm.problems.thresholds(7))
     >>> dimension, dimension.witness.point
     (3, 3)
+    >>> print(mm.littlestone_dimension(mm.problems.thresholds(7), randomized=True))
+    3/2
     """
     budget = Budget(Limits.read(time_limit, memory_limit))
-    problem = _read_class(problem)
-    if len(problem.labels) == 1:
-        return Dimension(0)
-    tree = None
-    if problem._listed is None:  # every labelling, so the points can be shown in any order
-        for point in budget.watch(reversed(problem.points), _ADVICE):
-            tree = MistakeTree(point, dict.fromkeys(problem.labels[:2], tree))
-        return Dimension(len(problem.points), tree)
-    search, depth = _TreeSearch(problem, budget), 0
-    while deeper := search.tree(search.everything, depth + 1):
-        tree, depth = deeper, depth + 1
-    return Dimension(depth, tree)
+    if flag(randomized, "randomized"):
+        problem = read_class(problem, "the randomised Littlestone dimension", binary=True)
+        if is_free(problem):
+            tree = free_tree(problem.points, problem.labels)
+            return MeanDepth.of(Fraction(len(problem.points), 2), tree)
+        return MeanDepth.of(*deepest_on_average(*label_splits(problem, budget), budget))
+    problem = read_class(problem, "the Littlestone dimension")
+    if is_free(problem):
+        return Count.of(len(problem.points), free_tree(problem.points, problem.labels))
+    everything, by_label = label_splits(problem, budget)
+    return Count.of(*CompleteTrees(everything, by_label, budget).deepest(everything))
 
 
-class _TreeSearch:
-    """Finds mistake trees, and remembers them, since many paths leave the same hypotheses alive."""
+def fat_shattering(
+    problem: RealClass,
+    alpha: Number,
+    *,
+    sequential: bool = False,
+    time_limit: float | None = TIME_LIMIT,
+    memory_limit: float | None = MEMORY_LIMIT,
+) -> Count[dict[Label, Fraction | None]] | Count[MistakeTree | None]:
+    """The most points at which real functions take every pattern of sides, with a margin.
 
-    def __init__(self, problem: SupervisedProblem, budget: Budget) -> None:
-        self.points, self.budget = problem.points, budget
-        self.everything, self.splits = _splits(problem, budget)
-        self._known: dict[tuple[int, int], MistakeTree | None] = {}
-        room = min(_MEMO_SHARE * budget.limits.memory, _MEMO_BYTES)
-        self._capacity = room / (_ENTRY_BYTES + self.everything.bit_length() / 8)
+    Points are shattered if they have thresholds s such that, for all signs ε, some function g has
+    ``ε_t (g(z_t) - s_t) >= alpha / 2`` at each of them. The search is that of `vc_dimension`, or of
+    `littlestone_dimension`, with each value of a column tried as the low side of a margin.
 
-    def tree(self, alive: int, depth: int) -> MistakeTree | None:
-        """A tree of this depth, at least 1, for these hypotheses. ``None`` if they have none."""
-        if (alive, depth) not in self._known:
-            found = self._search(alive, depth)
-            if len(self._known) > self._capacity:
-                self._known.clear()
-            self._known[alive, depth] = found
-        return self._known[alive, depth]
+    Parameters
+    ----------
+    problem
+        A `Problem`, whose comparators' rows are the functions, or such a table of numbers. For a
+        `SupervisedProblem` they are the hypotheses, as in `rademacher`.
+    alpha
+        The whole margin, which is positive.
+    sequential
+        Give the depth of the deepest shattered tree, in which a point and its threshold may depend
+        on the earlier signs.
+    time_limit, memory_limit
+        As in `vc_dimension`.
 
-    def _search(self, alive: int, depth: int) -> MistakeTree | None:
-        self.budget.check(advice=_ADVICE)
-        needed = 2 ** (depth - 1)  # hypotheses in each branch
-        for point, split in zip(self.points, self.splits):
-            large = [y for y, agreeing in split.items() if (alive & agreeing).bit_count() >= needed]
-            if len(large) < 2:
-                continue
-            branches: dict[Label, MistakeTree | None] = {}
-            for y in large:
-                if depth == 1:
-                    branches[y] = None
-                elif below := self.tree(alive & split[y], depth - 1):
-                    branches[y] = below
-                if len(branches) == 2:
-                    return MistakeTree(point, branches)
-        return None
+    Returns
+    -------
+    Count
+        An int, whose ``witness`` maps the shattered points to their thresholds. If `sequential`, it
+        is a tree with a ``point``, a ``threshold``, and ``branches`` for the signs -1 and 1.
 
+    Raises
+    ------
+    InputError
+        For a bad argument, or if the result depends on whether two labels are coded as -1 and 1.
+    LimitError
+        If the search passes a limit.
 
-def _read_class(problem: Class) -> SupervisedProblem:
-    if isinstance(problem, SupervisedProblem):
-        return problem
-    if hasattr(problem, "outcomes"):
-        raise InputError(
-            f"problem is {show(problem)}, but a dimension needs a SupervisedProblem or its "
-            "hypotheses."
-        )
-    return SupervisedProblem(problem)
-
-
-def _splits(problem: SupervisedProblem, budget: Budget) -> tuple[int, list[Split]]:
-    """The set of all hypotheses, and how each point splits it among the labels that occur there."""
-    rows = list(dict.fromkeys(problem.hypotheses))
-    mask_bytes = len(rows) // 8 + 1
-    masks = len(problem.points) * min(len(problem.labels), len(rows))
-    budget.require(masks, "sets of hypotheses", mask_bytes, _ADVICE)
-    place = {y: i for i, y in enumerate(problem.labels)}
-    splits = []
-    for column in budget.watch(zip(*rows), _ADVICE):
-        # Setting a bit of an int would copy it, so the masks are built as bytes.
-        bits: dict[Label, bytearray] = defaultdict(lambda: bytearray(mask_bytes))
-        for f, y in enumerate(column):
-            bits[y][f // 8] |= 1 << (f % 8)
-        used = sorted(bits, key=place.__getitem__)
-        splits.append({y: int.from_bytes(bits[y], "little") for y in used})
-    return 2 ** len(rows) - 1, splits
+    Examples
+    --------
+    >>> import minimax as mm
+    >>> rows = [[0, 0], [0, 1], [4, 0], [4, 1]]
+    >>> mm.fat_shattering(rows, 1), mm.fat_shattering(rows, 2).witness
+    (2, {0: Fraction(1, 1)})
+    """
+    budget = Budget(Limits.read(time_limit, memory_limit))
+    margin = rational(alpha, "alpha")
+    if isinstance(alpha, bool) or margin <= 0:
+        raise InputError(f"alpha is {show(alpha)}, but a margin must be a positive number.")
+    functions = read_functions(problem, "the fat-shattering dimension", lambda gap: gap >= margin)
+    everything, by_margin = splits.by_margin(*functions, margin, budget)
+    if flag(sequential, "sequential"):
+        return Count.of(*CompleteTrees(everything, by_margin, budget).deepest(everything))
+    shattered = largest_shattered(everything, by_margin, budget)
+    return Count.of(len(shattered), {split.point: split.threshold for split in shattered})
 
 
-def _most_splits(hypotheses: int) -> int:
-    """The logarithm to base 2 of the size of a set, rounded down."""
-    return hypotheses.bit_count().bit_length() - 1
+def natarajan_dimension(
+    problem: Class,
+    *,
+    time_limit: float | None = TIME_LIMIT,
+    memory_limit: float | None = MEMORY_LIMIT,
+) -> Count[dict[Label, tuple[Label, ...]]]:
+    """The most points that have two labels each, all of whose combinations occur in a class.
+
+    With two labels it is the VC dimension. The search is that of `vc_dimension`, with each pair of
+    labels tried at each point.
+
+    Parameters
+    ----------
+    problem
+        A `SupervisedProblem`, or its table of hypotheses, with any number of labels.
+    time_limit, memory_limit
+        As in `vc_dimension`.
+
+    Returns
+    -------
+    Count
+        An int, whose ``witness`` maps each of those points to its two labels.
+
+    Raises
+    ------
+    InputError, LimitError
+        As in `littlestone_dimension`.
+
+    Examples
+    --------
+    >>> import minimax as mm
+    >>> mm.natarajan_dimension([[0, 0], [0, 2], [1, 0], [1, 2]]).witness
+    {0: (0, 1), 1: (0, 2)}
+    """
+    budget = Budget(Limits.read(time_limit, memory_limit))
+    problem = read_class(problem, "the Natarajan dimension")
+    if is_free(problem):
+        return Count.of(len(problem.points), dict.fromkeys(problem.points, problem.labels[:2]))
+    everything, by_label = label_splits(problem, budget)
+    pairs = sum(len(split.parts) ** 2 // 2 for split in by_label)
+    budget.require(pairs, "pairs of labels", 400, ADVICE)
+    by_pair = [
+        Split(split.point, dict(pair))
+        for split in budget.watch(by_label, ADVICE)
+        for pair in itertools.combinations(split.parts.items(), 2)
+    ]
+    shattered = largest_shattered(everything, by_pair, budget)
+    return Count.of(len(shattered), {split.point: tuple(split.parts) for split in shattered})
+
+
+def ds_dimension(
+    problem: Class,
+    *,
+    time_limit: float | None = TIME_LIMIT,
+    memory_limit: float | None = MEMORY_LIMIT,
+) -> Count[PseudoCube]:
+    """The dimension of Daniely and Shalev-Shwartz, for a class with any number of labels.
+
+    It is the most points on which some of the class's labellings form a *pseudo-cube*: each has, at
+    each point, a neighbour that differs from it only there. For m points and dimension d, the
+    search tries at most about m^(d+1) sets.
+
+    Parameters
+    ----------
+    problem
+        A `SupervisedProblem`, or its table of hypotheses.
+    time_limit, memory_limit
+        As in `vc_dimension`.
+
+    Returns
+    -------
+    Count
+        An int, whose ``witness`` has those ``points`` and ``labellings``.
+
+    Raises
+    ------
+    InputError, LimitError
+        As in `littlestone_dimension`.
+
+    Examples
+    --------
+    A hexagon is a pseudo-cube that holds no square:
+
+    >>> import minimax as mm
+    >>> hexagon = [[1, 2], [3, 2], [3, 4], [5, 4], [5, 6], [1, 6]]
+    >>> mm.natarajan_dimension(hexagon), mm.ds_dimension(hexagon)
+    (1, 2)
+    """
+    budget = Budget(Limits.read(time_limit, memory_limit))
+    problem = read_class(problem, "the DS dimension")
+    size = len(problem.points)
+    if is_free(problem):
+        budget.require(power(2, size), "labellings in the witness", 60 + 8 * size, ADVICE)
+        cube = budget.watch(itertools.product(problem.labels[:2], repeat=size), ADVICE)
+        return Count.of(size, PseudoCube(problem.points, tuple(cube)))
+    budget.require(len(problem.hypotheses), "labellings", 400, ADVICE)
+    chosen, labellings = largest_pseudo_cube(problem.hypotheses, budget)
+    points = tuple(problem.points[x] for x in chosen)
+    return Count.of(len(points), PseudoCube(points, tuple(labellings)))
+
+
+def is_free(problem: SupervisedProblem) -> bool:
+    """Whether the class is every labelling by two labels or more. Then it is not listed."""
+    return problem._listed is None and len(problem.labels) > 1
+
+
+def label_splits(problem: SupervisedProblem, budget: Budget) -> tuple[int, list[Split]]:
+    return splits.by_label(problem.points, problem.hypotheses, problem.labels, budget)

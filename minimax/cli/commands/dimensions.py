@@ -8,7 +8,7 @@ import minimax as mm
 from minimax.cli import flags, inputs, printing
 from minimax.cli.messages import Status
 from minimax.core.labels import label_text
-from minimax.measures.dimensions import MistakeTree
+from minimax.measures.trees import MistakeTree
 
 SUMMARY = "the VC and Littlestone dimensions of a class"
 
