@@ -5,9 +5,11 @@ public interface. Every other module is private.
 """
 
 from minimax import learners, plots, problems, regrets
+from minimax.api.bayes import bayes_risk
 from minimax.api.complexity import sample_complexity
 from minimax.api.decision import matrix_game, minimax_risk
 from minimax.api.evaluation import forced_regret, worst_regret, worst_risk
+from minimax.api.measures import rademacher
 from minimax.api.online import geometric_value, seq_value
 from minimax.api.statistical import iid_value, pac_value
 from minimax.api.verification import load, verify
@@ -21,7 +23,14 @@ from minimax.export.efg import write_efg
 from minimax.export.graph import game_graph
 from minimax.export.results import to_csv, to_latex
 from minimax.measures.classification import classify
-from minimax.measures.dimensions import littlestone_dimension, vc_dimension
+from minimax.measures.dimensions import (
+    ds_dimension,
+    fat_shattering,
+    littlestone_dimension,
+    natarajan_dimension,
+    vc_dimension,
+)
+from minimax.measures.growth import covering_number, growth
 from minimax.solution import Solution
 from minimax.sweeps import sweep
 from minimax.tables.read import read_table
@@ -38,19 +47,26 @@ __all__ = [
     "RateProblem",
     "Solution",
     "SupervisedProblem",
+    "bayes_risk",
     "classify",
+    "covering_number",
+    "ds_dimension",
+    "fat_shattering",
     "forced_regret",
     "game_graph",
     "geometric_value",
+    "growth",
     "iid_value",
     "learners",
     "littlestone_dimension",
     "load",
     "matrix_game",
     "minimax_risk",
+    "natarajan_dimension",
     "pac_value",
     "plots",
     "problems",
+    "rademacher",
     "read_table",
     "regrets",
     "sample_complexity",

@@ -22,8 +22,10 @@ from minimax.core.problem import Problem
 from minimax.core.proof import Proof
 from minimax.core.question import Question
 from minimax.core.supervised import SupervisedProblem
+from minimax.decision.bayes.questions import BayesQuestion, BayesRuleQuestion
 from minimax.decision.questions import MatrixQuestion, RiskQuestion, WorstRuleQuestion
 from minimax.evaluation.questions import ForcedQuestion, WorstRegretQuestion, WorstRiskQuestion
+from minimax.measures.questions import RademacherQuestion
 from minimax.online.questions import GeometricQuestion, SeqQuestion
 from minimax.statistical.questions import IidQuestion, PacQuestion
 
@@ -138,6 +140,14 @@ def no_constant_risk(question: Question) -> bool:
     return not constant_risk(question)
 
 
+def on_trees(question: Question) -> bool:
+    return isinstance(question, RademacherQuestion) and question.over == "sequential"
+
+
+def on_samples(question: Question) -> bool:
+    return not on_trees(question)
+
+
 ROUTES = (
     Route(MatrixQuestion, "decision.matrix", options=("regret", "randomized")),
     Route(SeqQuestion, "online.all_labellings", (any_sequence, points_to_spare)),
@@ -181,6 +191,10 @@ ROUTES = (
     Route(WorstRiskQuestion, "evaluation.worst_risk", (finite,), options=("sorted_histories",)),
     Route(WorstRiskQuestion, "evaluation.convex", (convex,), options=("sorted_histories",)),
     Route(ForcedQuestion, "evaluation.forced_regret", options=("sorted_histories",)),
+    Route(BayesQuestion, "decision.bayes"),
+    Route(BayesRuleQuestion, "decision.bayes"),
+    Route(RademacherQuestion, "measures.rademacher", (on_samples,)),
+    Route(RademacherQuestion, "measures.sequential_rademacher", (on_trees,)),
 )
 
 QUESTIONS = {route.question.kind: route.question for route in ROUTES}

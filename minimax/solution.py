@@ -170,7 +170,8 @@ class Solution(Interval):
         strategy = self._strategies.adversary
         if strategy is None:
             raise InputError(
-                f"The {self._question.describe()} has no round-by-round adversary. Use `prior`."
+                f"The {self._question.describe()} has no round-by-round adversary. "
+                "Use `prior` or `witness`."
             )
         if (decision is _Missing.MISSING) != self._question.randomized:
             raise InputError(
@@ -189,12 +190,47 @@ class Solution(Interval):
         return None if make is None else make()
 
     @property
-    def witness(self) -> tuple[Any, ...] | None:
+    def witness(self) -> Any:
         """For the ``worst_`` functions, the outcomes or the distribution that attain `lower`.
 
-        It is ``None`` where the worst adversary must react to the learner's decisions.
+        It is ``None`` where the worst adversary must react to the learner's decisions. For
+        `rademacher` it is the sample, the distribution or the tree.
         """
-        return self._strategies.witness if self.kind.startswith("worst") else None
+        return self._strategies.witness if self.kind.startswith(("worst", "rademacher")) else None
+
+    def risk(self, parameter: object) -> Interval:
+        """The learner's risk at one distribution or parameter.
+
+        It is the quantity whose worst case, or whose mean under a prior, is this value: an excess
+        risk, a rule's expected loss, regret or gain, or for `pac_value` the chance of failure. The
+        cost is one call of the learner for each sample's counts.
+
+        Parameters
+        ----------
+        parameter
+            As in `prior`: a distribution over the outcomes, or a statistical problem's parameter.
+            Where regions of rates overlap, the worst of them counts.
+
+        Returns
+        -------
+        Interval
+            Exact, except in a convex game with a loss other than Brier's or the square loss.
+
+        Raises
+        ------
+        InputError
+            If the problem does not allow this parameter, or the learner does not act on a sample.
+
+        Examples
+        --------
+        >>> import minimax as mm
+        >>> print(mm.iid_value(mm.problems.prediction(), 1).risk(["1/4", "3/4"]))
+        1/8
+        """
+        from minimax.decision.bayes.risk import risk_at  # it loads the convex solvers
+
+        with self._limits.start("the risk") as budget:
+            return risk_at(self._question, self._strategies, parameter, budget)
 
     def value(self, history: History = ()) -> Interval:
         """The total regret still to come after some outcomes, as in `game_graph`.

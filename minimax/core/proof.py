@@ -52,7 +52,7 @@ class Strategies:
     learner: Callable[[History], Any]  # the form of a play depends on the problem
     adversary: Callable[..., Distribution] | None = None  # of a history, and perhaps a decision
     prior: Callable[[], Prior] | None = None
-    witness: tuple[Any, ...] | None = None
+    witness: Any = None  # outcomes, a distribution, a parameter or a tree
     ignores_order: bool = False
     # Bounds on the total regret still to come after these outcomes, in the user's units.
     value: Callable[[History], tuple[Fraction, Fraction]] | None = None
