@@ -20,7 +20,7 @@ from minimax.core.problem import Problem
 from minimax.core.proof import Play
 from minimax.core.question import AnyProblem, Question
 from minimax.core.supervised import SupervisedProblem
-from minimax.core.table import is_split
+from minimax.core.table import ELSEWHERE, Finite, events_shown, is_split
 
 # A round as an adversary sees it: the user's decision, and the position of the outcome. The
 # decision is None where only the outcomes were given.
@@ -37,12 +37,11 @@ class Events:
         self.partial = partial_feedback
         self.labels: Sequence[Label] = problem.outcomes
         noun = "outcomes"
-        if partial_feedback:
-            assert isinstance(problem, Problem) and problem.feedback is not None
+        if partial_feedback and isinstance(problem, Finite):
             numbers: dict[Label, int] = {}
             self._seen = [  # [action][outcome]
-                [numbers.setdefault((decision, signal), len(numbers)) for signal in signals]
-                for decision, signals in zip(problem.decisions, problem.feedback)
+                [ELSEWHERE if e is None else numbers.setdefault(e, len(numbers)) for e in row]
+                for row in events_shown(problem)
             ]
             self.labels = tuple(numbers)
             noun = "(decision, signal) pairs"
@@ -65,7 +64,7 @@ class Events:
 
     @cached_property
     def _of_action(self) -> list[range]:
-        return [range(row[0], max(row) + 1) for row in self._seen]
+        return [range(min(set(row) - {ELSEWHERE}), max(row) + 1) for row in self._seen]
 
     @cached_property
     def owners(self) -> list[int]:
@@ -121,6 +120,19 @@ class Histories:
                 self._check_decision(decision)
             return pairs
         return plain
+
+    def moves(self, history: object) -> list[tuple[int, int]]:
+        """Under partial feedback, the positions of the action and the outcome in each round.
+
+        An improper learner's decision is here the point that it was shown, with its prediction.
+        """
+        rounds = self.adversary(history)
+        if not is_split(self.problem):
+            return [(self._decision(decision, "The decision"), z) for decision, z in rounds]
+        moves = [(self._outcome(d, "The (point, prediction)"), z) for d, z in rounds]
+        if any(self.events.seen(action, z) == ELSEWHERE for action, z in moves):
+            raise InputError("history has a prediction and an outcome at different points.")
+        return moves
 
     def _as_pairs(self, items: list[Any]) -> list[Round]:
         for item in items:
