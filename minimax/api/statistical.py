@@ -11,12 +11,13 @@ from minimax.base.numbers import Number
 from minimax.core.problem import Problem
 from minimax.core.question import AnyProblem
 from minimax.core.supervised import SupervisedProblem
+from minimax.problems.names import as_problem
 from minimax.solution import Solution
 from minimax.statistical.questions import IidQuestion, PacQuestion
 
 
 def iid_value(
-    problem: AnyProblem,
+    problem: AnyProblem | str,
     n: int,
     *,
     randomized: bool = True,
@@ -36,7 +37,8 @@ def iid_value(
     Parameters
     ----------
     problem
-        A `Problem`, whose feedback is ignored, a `SupervisedProblem` or a `ConvexProblem`.
+        A `Problem`, whose feedback is ignored, a `SupervisedProblem` or a `ConvexProblem`, or its
+        name in the catalogue.
     n
         The size of the sample, at least 0.
     randomized
@@ -47,8 +49,9 @@ def iid_value(
         Probability vectors to which P is confined. By default P is any distribution. A Series or
         a DataFrame is read by its labels.
     tol
-        The largest width of the interval. ``None`` means 1e-9 for a finite game, exact where that
-        is cheap to prove, and 1e-6 for a convex one. ``0`` demands an exact value.
+        The largest width of the interval. ``None`` aims for 1e-9 in a finite game, exact where that
+        is cheap to prove, and for 1e-6 in a convex one. ``0`` demands an exact value, which may be
+        an algebraic number.
     time_limit, memory_limit, progress
         As in `seq_value`.
 
@@ -74,12 +77,12 @@ def iid_value(
     >>> print(f"{mm.iid_value(mm.problems.prediction(), 3):.8f}")
     0.08701905
     """
-    question = IidQuestion.ask(problem, n, randomized, realizable, distributions)
+    question = IidQuestion.ask(as_problem(problem), n, randomized, realizable, distributions)
     return answer(question, tol, Limits.read(time_limit, memory_limit, progress))
 
 
 def pac_value(
-    problem: Problem | SupervisedProblem,
+    problem: Problem | SupervisedProblem | str,
     n: int,
     epsilon: Number,
     *,
@@ -101,15 +104,15 @@ def pac_value(
     Parameters
     ----------
     problem
-        A hypothesis class or, for the agnostic value, also a table.
+        A hypothesis class or, for the agnostic value, also a table. A catalogue name serves too.
     n
         The size of the sample, at least 0.
     epsilon
-        The accuracy. The value jumps at simple fractions, so pass 1/3 as a fraction.
+        The accuracy. The value jumps at simple fractions, so 0.3333 is not as good as 1/3.
     realizable
         Whether some hypothesis labels all the data without error.
     tol
-        The largest width of the interval. By default 1e-6.
+        The largest width of the interval. ``None`` aims for 1e-6.
     time_limit, memory_limit, progress
         As in `seq_value`.
 
@@ -135,5 +138,5 @@ def pac_value(
     >>> print(f"{mm.pac_value(mm.problems.prediction(3), 10, '1/10', realizable=False):.5f}")
     0.50221
     """
-    question = PacQuestion.ask(problem, n, epsilon, realizable)
+    question = PacQuestion.ask(as_problem(problem), n, epsilon, realizable)
     return answer(question, tol, Limits.read(time_limit, memory_limit, progress))

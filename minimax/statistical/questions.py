@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import numbers
-import warnings
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Self
@@ -103,19 +101,8 @@ class PacQuestion(Question):
 
 
 def read_epsilon(epsilon: object) -> Fraction:
-    """A PAC value's threshold, with a warning for a decimal such as 0.3333 that may mean 1/3."""
+    """A PAC value's threshold, exactly as it is written."""
     value = rational(epsilon, "epsilon")
     if value < 0:
         raise InputError(f"epsilon is {show(epsilon)}, but it must be at least 0.")
-    near = value.limit_denominator(1000)
-    # Any number lies within 1/q^2 of a fraction over some q. A miss that is a thousand times
-    # smaller than q^-2.5 is no accident.
-    suspicious = 0 < abs(near - value) < 1e-3 * near.denominator**-2.5
-    if suspicious and near and not isinstance(epsilon, numbers.Rational):
-        warnings.warn(
-            f"epsilon is {epsilon}, which is nearly but not exactly {near}, and the PAC value can "
-            f"jump there. If you mean {near}, pass the fraction: "
-            f"Fraction({near.numerator}, {near.denominator}) or '{near}'.",
-            stacklevel=4,
-        )
     return value
