@@ -15,6 +15,7 @@ from minimax.core.decisions.counts import in_order
 from minimax.core.interval import Interval
 from minimax.core.proof import Proof, Proved
 from minimax.core.question import Question
+from minimax.evaluation.migration import with_states
 from minimax.routes import QUESTIONS, methods
 
 # Bytes in memory for each item of a JSON list: the parsed item, and the value that it becomes.
@@ -134,4 +135,5 @@ def _contents(document: schema.Document, budget: Budget) -> tuple[Question, Prov
     problem = schema.problem_from(document.problem, budget)
     options = schema.options_from(document.options, asked, budget)
     proof = decode(known_methods[document.method], document.proof, "proof", budget)
-    return asked.ask(problem, n, **options), Proved(document.lower, document.upper, proof)
+    question = asked.ask(problem, n, **options)
+    return question, Proved(document.lower, document.upper, with_states(question, proof, budget))

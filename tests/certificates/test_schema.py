@@ -85,6 +85,6 @@ def test_an_end_of_a_million_digits_is_read_and_shown(upper, tmp_path):
     "path", [1, None, "", "a\0b", "x" * 5000, "."], ids=lambda path: repr(path)[:9]
 )
 def test_what_is_no_file_gets_our_error(path):
-    for call in (mm.load, mm.verify, mm.matrix_game([[1]]).save):
+    for call in (mm.load, mm.verify, mm.matrix_game(mm.Problem([[1]])).save):
         with pytest.raises(mm.InputError):
             call(path)
