@@ -26,7 +26,7 @@ from minimax.core.decisions.base import StatisticalProblem
 from minimax.core.decisions.finite import DecisionProblem
 from minimax.core.decisions.rates import RateProblem
 from minimax.core.estimation import EstimationProblem
-from minimax.core.expressions import ConvexProgram
+from minimax.core.expressions import ConvexProgram, log_loss
 from minimax.core.problem import Problem
 from minimax.core.question import FIRST_OPTIONS, AnyProblem, Question
 from minimax.core.supervised import SupervisedProblem
@@ -35,6 +35,10 @@ FORMAT_VERSION = 2
 
 # For each older version, the step that turns its document into one of the next version.
 MIGRATIONS: dict[int, Callable[[dict[str, Json], Budget], dict[str, Json]]] = {1: to_version2}
+
+# Log loss on k symbols has 3 k^2 coefficients. They are written out up to this k, since the keys in
+# saved sweep files are digests of that text.
+_MOST_SPELLED_OUT = 362
 
 Matrix = tuple[tuple[Fraction, ...], ...]
 Labels = Any  # nested lists of labels, which `untagged` reads
@@ -95,18 +99,25 @@ class SupervisedRecord:
     points: Labels
     labels: Labels
     loss: Matrix
+    feedback: str | None = None
 
     @staticmethod
     def data(problem: SupervisedProblem) -> dict[str, Json]:
-        return {
+        data = {
             "proper": problem.proper,
             "hypotheses": tagged(problem._listed),
             "points": tagged(problem.points),
             "labels": tagged(problem.labels),
             "loss": encode(problem.loss),
         }
+        if problem.feedback:
+            data["feedback"] = problem.feedback
+        return data
 
     def problem(self) -> SupervisedProblem:
+        return self._without_feedback().with_feedback(self.feedback)
+
+    def _without_feedback(self) -> SupervisedProblem:
         points, labels = untagged(self.points), untagged(self.labels)
         if self.hypotheses is None:
             return SupervisedProblem._every_labelling(points, labels, self.proper, self.loss)
@@ -129,7 +140,7 @@ class ConvexRecord:
     @staticmethod
     def data(problem: ConvexProblem) -> dict[str, Json]:
         outcomes = tagged(problem.outcomes)
-        if problem._by_name:
+        if len(outcomes) > _MOST_SPELLED_OUT and problem._program == log_loss(len(outcomes)):
             return {"outcomes": outcomes, "program": None, "log_loss": len(outcomes)}
         return {"outcomes": outcomes, "program": encode(problem._program)}
 

@@ -17,10 +17,6 @@ from minimax.core.labels import Label, distinct_labels
 if TYPE_CHECKING:
     import cvxpy as cp
 
-# Log loss has 3 k^2 coefficients. Release 0.1.0 wrote them all, up to this k, and the keys in a
-# sweep's file are digests of that text.
-_MOST_SPELLED_OUT = 362
-
 
 @dataclass(frozen=True, init=False, repr=False)
 class ConvexProblem:
@@ -72,7 +68,6 @@ class ConvexProblem:
 
     outcomes: tuple[Label, ...]
     _program: ConvexProgram
-    _by_name = False  # whether it is the catalogue's log loss, and too large for files to spell out
 
     def __init__(
         self,
@@ -105,8 +100,6 @@ class ConvexProblem:
         problem = cls.__new__(cls)
         labels = distinct_labels(outcomes, "outcomes", k)
         vars(problem).update(outcomes=labels, _program=log_loss(k))
-        if k > _MOST_SPELLED_OUT:
-            vars(problem)["_by_name"] = True
         return problem
 
     def _hold(self, program: ConvexProgram, outcomes: Iterable[Label] | None) -> None:
