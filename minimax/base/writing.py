@@ -6,6 +6,8 @@ import contextlib
 import os
 import secrets
 import shutil
+import signal
+import threading
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -13,6 +15,9 @@ from typing import BinaryIO
 from minimax.base.errors import InputError, show
 
 FilePath = str | os.PathLike[str]
+
+# A job scheduler and a closed terminal send these. They end Python without any cleaning up.
+_STOPS = [stop for stop in signal.Signals if stop.name in ("SIGTERM", "SIGHUP")]
 
 
 def checked_path(path: object, name: str = "path") -> Path:
@@ -44,6 +49,10 @@ def writable_target(path: FilePath) -> Path:
             raise InputError(f"Cannot write {path}: it is not a regular file. Give a file's name.")
         if not target.parent.is_dir():
             raise InputError(f"Cannot write {path}: its folder does not exist.")
+        # Renaming asks only the folder's permission, so the file's own must be looked at here.
+        for place in (target.parent, target):
+            if place.exists() and not os.access(place, os.W_OK):
+                raise InputError(f"Cannot write {path}: {place} is read-only. Choose another path.")
     return target
 
 
@@ -55,7 +64,7 @@ def replacing(path: FilePath) -> Iterator[BinaryIO]:
     """
     target = writable_target(path)
     draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
-    with disk_errors(path):
+    with disk_errors(path), _removed_if_stopped(draft):
         try:
             with draft.open("xb") as stream:
                 if target.exists():
@@ -66,6 +75,26 @@ def replacing(path: FilePath) -> Iterator[BinaryIO]:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def _removed_if_stopped(draft: Path) -> Iterator[None]:
+    """If a signal ends the process within the block, remove `draft` first.
+
+    A program's own handler is left alone, and Python lets only the main thread set one.
+    """
+
+    def remove_and_stop(stop: int, _frame: object) -> None:
+        draft.unlink(missing_ok=True)
+        signal.signal(stop, signal.SIG_DFL)
+        signal.raise_signal(stop)
+
+    is_main = threading.current_thread() is threading.main_thread()
+    with contextlib.ExitStack() as restore:
+        for stop in _STOPS:
+            if is_main and signal.getsignal(stop) is signal.SIG_DFL:
+                restore.callback(signal.signal, stop, signal.signal(stop, remove_and_stop))
+        yield
 
 
 def utf8(text: str) -> bytes:

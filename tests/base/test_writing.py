@@ -1,6 +1,10 @@
 import errno
 import os
+import signal
 import stat
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -60,3 +64,42 @@ def test_a_path_that_cannot_be_written_is_refused(old, name):
 def test_a_file_name_in_another_encoding_is_written_as_valid_text(old):
     write_text(old, os.fsdecode(b"caf\xe9"))
     assert old.read_text(encoding="utf-8").startswith("caf")
+
+
+def test_a_read_only_file_stays(old, monkeypatch):
+    old.chmod(0o444)
+    # The superuser may write anything, so answer as the system does for the file's owner.
+    monkeypatch.setattr(os, "access", lambda path, _: bool(os.stat(path).st_mode & stat.S_IWUSR))
+    with pytest.raises(mm.InputError, match="read-only"):
+        mm.seq_value(mm.problems.prediction(), 1).save(old)
+    assert old.read_text() == "old"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals that a process can catch")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_signal_that_ends_the_process_leaves_only_what_was_there(old, name):
+    program = (
+        "import signal, sys\n"
+        "from minimax.base.writing import replacing\n"
+        f"signal.signal(signal.{name}, signal.SIG_DFL)\n"
+        "with replacing(sys.argv[1]) as stream:\n"
+        "    stream.write(b'half')\n"
+        f"    signal.raise_signal(signal.{name})\n"
+    )
+    assert subprocess.run([sys.executable, "-c", program, old]).returncode == -signal.Signals[name]
+    assert (list(old.parent.iterdir()), old.read_text()) == ([old], "old")
+
+
+@pytest.mark.parametrize("handler", [signal.SIG_DFL, print], ids=["default", "own"])
+def test_a_program_keeps_its_signal_handler(old, handler):
+    before = signal.signal(signal.SIGTERM, handler)
+    with replacing(old):
+        during = signal.getsignal(signal.SIGTERM)
+    assert signal.signal(signal.SIGTERM, before) is handler
+    assert (during is handler) == (handler is print)
+
+
+def test_any_thread_can_write(old):
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(write_text, old, "new").result()
+    assert old.read_text() == "new"
