@@ -9,14 +9,15 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Hashable, Sequence
+from decimal import Decimal
 from fractions import Fraction
 
 from minimax.base.budget import Budget
 from minimax.base.errors import InputError, LimitError
 from minimax.base.limits import GAME_NODES, about, power
 from minimax.base.numbers import Indices, histogram
-from minimax.base.text import to_text
 from minimax.base.writing import FilePath, writable_target, write_text
+from minimax.core import display
 from minimax.core.convex import ConvexProblem
 from minimax.core.histories import Events
 from minimax.core.labels import Label, label_text
@@ -27,15 +28,18 @@ from minimax.core.supervised import SupervisedProblem
 from minimax.numerics.machines.machine import machine_of
 from minimax.online.other_regrets_oblivious.tree import tree_of
 from minimax.online.questions import SeqQuestion
+from minimax.problems.names import as_problem
 
 _LEARNER, _ADVERSARY = 1, 2  # the players' numbers in the file
 # A round counts as so many nodes at least, which keeps even a game with one decision and one
 # outcome within Python's depth of recursion.
 _NODES_A_ROUND = 2000
+_LONGEST_PART = 2**31 - 1  # OpenSpiel reads the parts of a fraction as 32-bit integers
+_PAYOFF_DIGITS = 40  # of a payoff that neither such a fraction nor a decimal can hold
 
 
 def write_efg(
-    problem: AnyProblem,
+    problem: AnyProblem | str,
     n: int,
     path: FilePath,
     *,
@@ -53,10 +57,13 @@ def write_efg(
     characters become their code points, and a double quote or a backslash is replaced. Labels that
     would then coincide are numbered.
 
+    OpenSpiel refuses a fraction with parts above 2**31, so such a payoff is written as a decimal.
+    If that decimal has no end, it is rounded to 40 digits.
+
     Parameters
     ----------
     problem
-        A `Problem` or a `SupervisedProblem`.
+        A `Problem`, a `SupervisedProblem`, or a name in the catalogue.
     n
         The number of rounds.
     path
@@ -83,6 +90,7 @@ def write_efg(
     ...     print(path.read_text().splitlines()[0])
     EFG 2 R "V^seq at n = 1, adaptive adversary" { "Learner" "Adversary" }
     """
+    problem = as_problem(problem)
     question = SeqQuestion.ask(problem, n, adversary, randomized, realizable, regret)
     if isinstance(problem, ConvexProblem) or question.iid_data:
         raise InputError(
@@ -108,6 +116,16 @@ def write_efg(
         writer = _MachineWriter(question.settled(Budget()), plain)
     writer.subtree((), ())
     write_text(path, "\n".join(writer.lines) + "\n")
+
+
+def _payoff(value: Fraction) -> str:
+    if max(abs(value.numerator), value.denominator) <= _LONGEST_PART:
+        return str(value)
+    digits = _PAYOFF_DIGITS
+    places = value.denominator.bit_length()  # no decimal that ends has more
+    if pow(10, places, value.denominator) == 0:
+        digits = places + value.numerator.bit_length()
+    return format(Decimal(display.decimal(value, digits)), "f")
 
 
 def _ascii(text: str) -> str:
@@ -154,7 +172,7 @@ class _Writer:
         if not allowed:
             regret = self._regret(decisions, outcomes) / self._question.n
             self._leaves += 1
-            self.lines.append(f't "" {self._leaves} "" {{ {to_text(-regret)} {to_text(regret)} }}')
+            self.lines.append(f't "" {self._leaves} "" {{ {_payoff(-regret)} {_payoff(regret)} }}')
             return
         seen = tuple(map(self._events.seen, decisions, outcomes))
         self._move(_LEARNER, (decisions, seen), self._decisions)

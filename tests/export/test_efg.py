@@ -1,4 +1,5 @@
 import re
+from fractions import Fraction as F
 
 import pytest
 
@@ -86,3 +87,18 @@ def test_other_regrets(game, options, tmp_path):
 def test_pseudo_regret_has_no_tree(tmp_path):
     with pytest.raises(mm.InputError, match="no payoff at a leaf"):
         mm.write_efg(naive.BIT, 2, tmp_path / "game.efg", regret="pseudo")
+
+
+@pytest.mark.parametrize("n", [2, 3], ids=["decimals that end", "decimals that do not"])
+def test_payoffs_with_long_fractions_load(n, tmp_path):
+    entry = F("0.123456789013")
+    game = mm.Problem([[0, entry], [1, 0]])
+    mm.write_efg(game, n, tmp_path / "game.efg")
+    assert open_spiel(tmp_path / "game.efg") == pytest.approx(float(mm.seq_value(game, n)))
+    payoffs = map(F, re.findall(r"(\S+) }$", (tmp_path / "game.efg").read_text(), re.M)[1:])
+    assert min(abs(payoff - entry / n) for payoff in payoffs) <= F(n == 3, 10**40)
+
+
+def test_a_decimal_that_ends_is_written_in_full(tmp_path):
+    mm.write_efg(mm.Problem([[0, F(1, 2**200)], [1, 0]]), 1, tmp_path / "game.efg")
+    assert f" 0.{5**200:0200} " in (tmp_path / "game.efg").read_text()
