@@ -9,6 +9,7 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import json
+import secrets
 import time
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, Future, as_completed
@@ -17,7 +18,7 @@ from fractions import Fraction
 from typing import Any
 
 from minimax.api import dispatch
-from minimax.base.budget import MEMORY_LIMIT, TIME_LIMIT, Limits
+from minimax.base.budget import MEMORY_LIMIT, TIME_LIMIT, Budget, Limits
 from minimax.base.errors import InputError, LimitError, Message, show
 from minimax.base.numbers import Number
 from minimax.base.writing import FilePath, checked_path
@@ -28,11 +29,13 @@ from minimax.core.decisions.counts import Horizon, in_order
 from minimax.core.interval import Interval
 from minimax.core.question import AnyProblem, Question, horizon, tolerance
 from minimax.evaluation.questions import ScoringQuestion
-from minimax.export.journal import KEY_LENGTH, Journal, Place
-from minimax.export.records import Record, Row, Scale, require_scale
+from minimax.export.journal import DIGEST, KEY_LENGTH, ONE_RUN, Journal, Name, Place
+from minimax.export.records import Record, Row
+from minimax.export.scales import Scale, require_scale
 from minimax.learners.contest import Contest, Entrants
-from minimax.problems.names import by_name
+from minimax.problems.names import as_problem, by_name, name_of
 from minimax.routes import QUESTIONS
+from minimax.solution import Solution
 
 Game = AnyProblem | StatisticalProblem | str  # a problem, or its name in the catalogue
 Games = Game | Iterable[Game] | Mapping[Any, Game]
@@ -84,12 +87,13 @@ def sweep(
         Any ``concurrent.futures`` executor, such as a process pool or a Dask client's
         ``get_executor()``. By default the jobs run in this process, one after another.
     output
-        A CSV file to which rows are written as they finish. A rerun keeps the finished ones and
-        retries the rest. Several sweeps may write to one file at once.
+        A CSV file to which rows are written as they finish. A rerun reuses the finished rows of
+        the very same jobs, and computes the rest, including all that run your own code. Rows of a
+        job that has since changed stay, with ``earlier version`` in their options. Several sweeps
+        may write to one file at once.
     scale
-        For an online game, the units of the rows that are returned: ``"per_round"``, ``"total"``
-        for the total regret, or ``"sqrt"`` for the total over sqrt(n). `tol` and the file `output`
-        are always per round.
+        The units of the rows that are returned, as in `to_csv`. `tol` and the file `output` are
+        never scaled.
     tol, time_limit, memory_limit
         As in `seq_value`, for each job.
     progress
@@ -104,7 +108,7 @@ def sweep(
         ``lower``, ``upper`` and ``exact`` are fraction strings, and ``value`` is a float.
         ``status`` is ``"ok"``, ``"limit"`` or ``"failed"``, and ``reason`` says what went wrong. A
         row that hit a limit holds the interval that was proved by then, if there is one. Unless
-        the values are per round, ``scale`` names their units.
+        the values are as computed, ``scale`` names their units.
 
     Raises
     ------
@@ -123,7 +127,7 @@ def sweep(
     """
     limits = Limits.read(time_limit, memory_limit, progress)
     work = Sweep(problems, horizons, kind, options, tol, limits, learners)
-    require_scale(scale, kind)
+    require_scale(scale, {n for _, n in work.places})
     work.run(executor, output)
     return [record.scaled(scale).row() for record in work.records()]
 
@@ -151,12 +155,12 @@ class Sweep:
 
         self._bar = Limits(progress=limits.progress)  # the limits are each job's, not the sweep's
         self._whole_jobs: list[_Job] = []  # one for each problem, with all of its horizons
-        for name, problem in _named(problems):
+        for known_as, name, problem in _named(problems):
             if questions := [asked.ask(problem, n, **options) for n in ns]:
-                key = _key(name, questions[0], width)
+                key = _key(known_as, questions[0], width)
                 job = _Job(name, key, questions, width, replace(limits, progress=False))
                 self._whole_jobs.append(job)
-                for identity, scored in contest.scorings(name, questions):
+                for identity, scored in contest.scorings(known_as, questions):
                     key = _key(identity, scored[0], width)
                     self._whole_jobs.append(replace(job, key=key, questions=scored))
         self.places: list[Place] = [
@@ -167,11 +171,13 @@ class Sweep:
     def run(self, executor: Executor | None, output: FilePath | None) -> None:
         _require_executor(executor)
         wanted = set(self.places)
+        distinct = {job.key: job for job in self._whole_jobs}  # a game may be listed twice
         journal = None
         if output is not None:
             journal = Journal(checked_path(output, "output"))
-            self._done = journal.resume(wanted)
-        distinct = {job.key: job for job in self._whole_jobs}  # a game may be listed twice
+            saved = journal.resume(wanted, {key: job.title for key, job in distinct.items()})
+            for job in distinct.values():
+                self._done.update(job.reusable(saved))
         jobs = [part for job in distinct.values() for part in job.without(self._done)]
         # Closing cancels the jobs that have not started, if a write fails or on Ctrl-C.
         results = _results(jobs, executor)
@@ -181,6 +187,8 @@ class Sweep:
                 if journal is not None:
                     journal.add(records)
                 budget.check(len(self._done) / len(wanted))
+        if journal is not None and jobs:
+            journal.tidy()
 
     def records(self) -> list[Record]:
         """What is known so far, per round and in the order of the arguments."""
@@ -193,26 +201,37 @@ def _horizon(n: object, asked: type[Question]) -> Horizon:
     return horizon(n, int(asked.online))
 
 
-def _named(problems: Games) -> Iterator[tuple[str, object]]:
-    """Each problem with its name: the one given, the catalogue's, or else its position."""
+def _named(problems: Games) -> Iterator[tuple[str, str, object]]:
+    """Each problem after its name in a key and its name in a row.
+
+    Both are the name that was given, if there is one. Otherwise a key has the problem's position,
+    and a row has its name in the catalogue or else that position.
+    """
     if isinstance(problems, str) or not isinstance(problems, Iterable):
         problems = [problems]
-    pairs = problems.items() if isinstance(problems, Mapping) else enumerate(problems)
-    for name, game in pairs:
-        if not isinstance(game, str):
-            yield str(name), game
-        elif isinstance(problems, Mapping):
-            yield str(name), by_name(game)
+    if isinstance(problems, Mapping):
+        for name, game in problems.items():
+            yield str(name), str(name), as_problem(game)
+        return
+    for position, game in enumerate(problems):
+        if isinstance(game, str):
+            yield game, game, by_name(game)
         else:
-            yield game, by_name(game)
+            yield str(position), name_of(game) or str(position), game
 
 
 def _key(name: str, question: Question, tol: Fraction | None) -> str:
-    """A digest of all that defines a job but n. Saved files hold it, so it must never change."""
+    """A digest of all that defines a job but n. Saved files hold it, so it must never change.
+
+    A job that runs a user's own learner or regret gets a key that no saved row has.
+    """
+    regret = question.options.get("regret")
+    has_own_learner = isinstance(question, ScoringQuestion) and question.built_in is None
+    if has_own_learner or (regret is not None and regret.name == "user"):
+        return (ONE_RUN + secrets.token_hex(KEY_LENGTH))[:KEY_LENGTH]
     problem, options = problem_data(question.problem), options_data(question)
     content = json.dumps([name, question.kind, problem, options, encode(tol)])
-    digest = hashlib.sha256(content.encode()).hexdigest()
-    return ("k" + digest)[:KEY_LENGTH]  # with a letter first, no spreadsheet takes it for a number
+    return (DIGEST + hashlib.sha256(content.encode()).hexdigest())[:KEY_LENGTH]
 
 
 def _require_executor(executor: object) -> None:
@@ -235,6 +254,24 @@ class _Job:
     questions: Sequence[Question]
     tol: Fraction | None
     limits: Limits
+
+    @property
+    def title(self) -> Name:
+        record = Record.asked(self.name, self.questions[0])
+        return record.problem, record.kind, record.options
+
+    def reusable(self, saved: Mapping[Place, Record]) -> Iterator[tuple[Place, Record]]:
+        """This job's saved rows, but for those that are wider than a default call now returns."""
+        for question in self.questions:
+            record = saved.get((self.key, question.n))
+            if record is None or record.bounds is None:
+                continue
+            if self.tol is None and record.bounds.width:
+                target = dispatch.target_of(question, None, Budget())
+                if not target.will_do(record.bounds):
+                    continue
+                record = replace(record, is_wide=record.bounds.width > target.width)
+            yield (self.key, question.n), record
 
     def without(self, done: Mapping[Place, Record]) -> list[_Job]:
         """The work that is left: a job for each horizon, or one for those that share a pass."""
@@ -268,7 +305,15 @@ class _Job:
         if isinstance(error, LimitError) and error.partial is not None and len(self.questions) == 1:
             proved = Interval(error.partial.lower, error.partial.upper)
         records = [Record.asked(self.name, question, proved) for question in self.questions]
-        return [replace(record.stopped_by(error), key=self.key) for record in records]
+        wide = proved is not None and self.tol is None
+        return [replace(record.stopped_by(error), key=self.key, is_wide=wide) for record in records]
+
+
+def is_wide(solution: Solution, tol: Number | None) -> bool:
+    """Whether a call that had no `tol` stopped short of the width that it aimed at."""
+    if tol is not None or not solution.width:
+        return False
+    return solution.width > dispatch.target_of(solution._question, None, Budget()).width
 
 
 def _run(job: _Job) -> list[Record]:
@@ -279,10 +324,10 @@ def _run(job: _Job) -> list[Record]:
             solutions = dispatch.answers(job.questions, job.tol, job.limits)
         else:
             solutions = [dispatch.answer(job.questions[0], job.tol, job.limits)]
-        records = [
-            Record.asked(job.name, question, Interval(solution.lower, solution.upper))
-            for question, solution in zip(job.questions, solutions)
-        ]
+        records = []
+        for question, solution in zip(job.questions, solutions):
+            record = Record.asked(job.name, question, Interval(solution.lower, solution.upper))
+            records.append(replace(record, is_wide=is_wide(solution, job.tol)))
     except Exception as error:
         records = job.failed(error)
     seconds = round(time.monotonic() - start, 3)

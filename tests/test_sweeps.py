@@ -130,6 +130,76 @@ def test_a_file_of_the_first_release_resumes(tmp_path, monkeypatch):
     assert path.read_text().splitlines() == written.read_text().splitlines()
 
 
+def versions(path):
+    frame = pd.read_csv(path, dtype=str)
+    return list(zip(frame["options"].str.removeprefix("adaptive adversary"), frame["exact"]))
+
+
+def test_the_rows_of_a_table_that_changed_are_told_apart_and_kept(tmp_path, monkeypatch):
+    path = tmp_path / "rows.csv"
+
+    def run(entry):
+        return mm.sweep({"game": mm.Problem([[0, entry], [1, 0]])}, [1], output=path)[0]
+
+    assert [run(entry)["exact"] for entry in (1, 2, 3)] == ["1/2", "2/3", "3/4"]
+    first, second, third = (f", earlier version {number}" for number in (1, 2, 3))
+    assert versions(path) == [(first, "1/2"), (second, "2/3"), ("", "3/4")]
+    forbid_work(monkeypatch)
+    assert (run(1)["options"], run(1)["exact"]) == ("adaptive adversary", "1/2")
+    assert versions(path) == [("", "1/2"), (second, "2/3"), (third, "3/4")]
+
+
+def test_a_built_in_learner_is_known_by_its_name_and_parameters(tmp_path, monkeypatch):
+    def run(learner, output=tmp_path / "rows.csv"):
+        return values(mm.sweep("experts:2", [1, 4], learners={"H": learner}, output=output))
+
+    fresh = {name: run(name, None) for name in ("hedge:0.1", "hedge:5", "follow_the_leader")}
+    assert all(run(name) == rows for name, rows in fresh.items())
+    forbid_work(monkeypatch)
+    assert all(run(name) == rows for name, rows in fresh.items())
+
+
+@pytest.mark.parametrize("own", ["learner", "regret"])
+def test_a_row_of_the_users_code_is_computed_again(own, tmp_path):
+    path, setting = tmp_path / "rows.csv", {}
+
+    def learner(history):  # the two settings agree in the first round
+        return (setting["now"], 1 - setting["now"]) if history else (F(1, 2), F(1, 2))
+
+    def step(state, decision, outcome):
+        return setting["now"] * (decision ^ outcome), state
+
+    keywords = {
+        "learner": {"learners": {"mine": lambda problem, n: learner}},
+        "regret": {"regret": mm.regrets.Regret(0, step)},
+    }[own]
+    seen = []
+    for setting["now"] in (F(1, 2), 1, 1):
+        rows = mm.sweep([naive.BIT], [1, 2], output=path, **keywords)
+        assert values(rows) == values(mm.sweep([naive.BIT], [1, 2], **keywords))
+        seen.append(rows[-1]["lower"])
+    assert seen[0] != seen[1]
+    # The first run is kept, and the second is not, since the third repeats it.
+    earlier = pd.read_csv(path, dtype=str).query("options.str.contains('earlier')")
+    assert list(earlier["n"]) == ["1", "2"] and earlier["lower"].iloc[-1] == seen[0]
+
+
+@pytest.mark.parametrize(
+    ("tol", "slack", "is_reused"),
+    [(None, "1e-6", True), (None, "1e-2", False), ("1e-2", "1e-2", True)],
+    ids=["narrow enough", "too wide for a default", "as wide as asked"],
+)
+def test_a_saved_row_is_reused_if_a_call_could_return_its_width(tol, slack, is_reused, tmp_path):
+    path = tmp_path / "rows.csv"
+    mm.sweep("prediction", [3], kind="iid", tol=tol, output=path)
+    frame = pd.read_csv(path, dtype=str)
+    frame["upper"] = upper = str(F(frame["lower"][0]) + F(slack))
+    frame.to_csv(path, index=False)
+    (row,) = mm.sweep("prediction", [3], kind="iid", tol=tol, output=path)
+    assert (row["upper"] == upper) == is_reused
+    assert list(pd.read_csv(path, dtype=str)["upper"]) == [row["upper"]]
+
+
 def test_gains_do_not_resume_from_the_losses_of_the_same_table(tmp_path):
     table, path = [[0, 3, 1], [1, 0, 1], [2, 2, 0]], tmp_path / "rows.csv"
     for gains in (False, True):
@@ -208,7 +278,7 @@ def test_a_limit_keeps_the_interval_that_was_proved():
     [
         ({"kind": "worst_regret"}, "seq, iid, pac"),
         ({"kind": ["seq"]}, "kind is"),
-        ({"kind": "iid", "scale": "total"}, "has no total"),
+        ({"scale": lambda n: None}, "not a number"),
         ({"scale": "log"}, "per_round, total, sqrt"),
         ({"scale": None}, "per_round, total, sqrt"),
         ({"executor": 4}, "executor is 4"),

@@ -31,11 +31,30 @@ numbers.Rational.register(_LowestTerms)
 
 def to_text(value: Fraction | int) -> str:
     """Like ``str``, at any length."""
-    if max(abs(value.numerator), value.denominator).bit_length() < _SHORT_BITS:
+    if _is_short(value):
         return str(value)
     from flint import fmpq
 
     return str(fmpq(value.numerator, value.denominator))
+
+
+class _LongFraction(Fraction):
+    """A fraction that prints although Python would refuse to convert its parts."""
+
+    def __str__(self) -> str:
+        return to_text(self)
+
+    def __repr__(self) -> str:
+        return f"Fraction({to_text(self.numerator)}, {to_text(self.denominator)})"
+
+
+def printable(value: Fraction) -> Fraction:
+    """The same number, in a form whose ``str`` and ``repr`` work at any length."""
+    return value if _is_short(value) else _LongFraction(value)
+
+
+def _is_short(value: Fraction | int) -> bool:
+    return max(abs(value.numerator), value.denominator).bit_length() < _SHORT_BITS
 
 
 def from_text(text: str) -> Fraction:

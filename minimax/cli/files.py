@@ -14,16 +14,19 @@ from minimax.base.extras import optional
 from minimax.base.writing import replacing, writable_target
 from minimax.cli.messages import run_all
 from minimax.core.decisions.counts import Horizon, in_order
-from minimax.export.records import SCALES, Record
+from minimax.export.records import Record
 from minimax.export.results import read_digits
+from minimax.export.scales import SCALES
 from minimax.tables.read import file_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_READ = ("problem", "feedback", "loss", "distributions", "likelihood")
+_READ = ("problem", "feedback", "loss", "distributions", "likelihood", "certificate")
 _WRITTEN_FOR_EACH_N = ("save", "efg")
-_WRITTEN_ONCE = ("output", "csv", "latex", "plot")
+_WRITTEN_ONCE = ("output", "csv", "latex", "plot", "strategies")
+# For a subcommand that has none of the flags of `add_exports`.
+NO_EXPORTS = dict.fromkeys(["csv", "latex", "wide", "digits", "plot"]) | {"scale": "per_round"}
 _INCHES = (6.4, 4.4)
 _DOTS_PER_INCH = 150
 
@@ -36,8 +39,7 @@ def add_save(parser: ArgumentParser) -> None:
     )
 
 
-def add_exports(parser: ArgumentParser, scaled: bool = False) -> None:
-    """`scaled` is for a subcommand whose values can be regrets, which have totals."""
+def add_exports(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("tables and pictures")
     group.add_argument("--csv", metavar="FILE", help="also write the results as CSV")
     group.add_argument("--latex", metavar="FILE", help="also write the results as a LaTeX table")
@@ -53,15 +55,13 @@ def add_exports(parser: ArgumentParser, scaled: bool = False) -> None:
     group.add_argument(
         "--plot", metavar="FILE", help="also draw the values against n or, for one n, the strategy"
     )
-    parser.set_defaults(scale="per_round")
-    if scaled:
-        group.add_argument(
-            "--scale",
-            choices=SCALES,
-            type=lambda text: text.lower().replace("-", "_"),
-            default="per_round",
-            help="regret per round (the default), total regret, or the total over sqrt(n)",
-        )
+    group.add_argument(
+        "--scale",
+        choices=SCALES,
+        type=lambda text: text.lower().replace("-", "_"),
+        default="per_round",
+        help="the value V as it is (the default), n V, or sqrt(n) V",
+    )
 
 
 def for_horizon(pattern: str, n: Horizon) -> str:
@@ -125,9 +125,15 @@ def _identity(path: str | os.PathLike[str]) -> Hashable:
 
 
 def write_exports(
-    args: Namespace, records: Sequence[Record], draw: Callable[[Axes], object]
+    args: Namespace, records: Sequence[Record], draw: Callable[[Axes], object] | None = None
 ) -> None:
-    """Write each table and picture that was asked for. With no result, the old files stay."""
+    """Write each table and picture that was asked for. With no result, the old files stay.
+
+    Unless `draw` is given, the picture has the values against n.
+    """
+
+    def against_n(ax: Axes) -> None:
+        mm.plots.values(records, scale=args.scale, ax=ax)
 
     def table() -> None:
         if args.csv:
@@ -138,8 +144,8 @@ def write_exports(
             mm.to_latex(records, args.latex, scale=args.scale, wide=args.wide, digits=args.digits)
 
     def picture() -> None:
-        if args.plot and any(record.status == "ok" for record in records):
-            _write_picture(args.plot, draw)
+        if args.plot and any(record.bounds for record in records):
+            _write_picture(args.plot, draw or against_n)
 
     if records:
         run_all(table, latex, picture)

@@ -40,6 +40,11 @@ def add_show(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--show", action="store_true", help="also print the strategies by label, and the prior"
     )
+    parser.add_argument(
+        "--strategies",
+        metavar="FILE",
+        help="write all of the strategies as text or, to a .csv file, with a row for each state",
+    )
 
 
 # Each of the next flags sets the option of a question that has its name. One that is not given is
@@ -94,7 +99,15 @@ def options(args: Namespace, questions: Iterable[type[Question]]) -> dict[str, A
 
 
 def add_tolerance(parser: ArgumentParser) -> None:
-    parser.add_argument("--tol", help="the largest width of an interval; 0 demands an exact value")
+    either = parser.add_mutually_exclusive_group()
+    either.add_argument("--tol", help="the largest width of an interval")
+    either.add_argument(
+        "--exact",
+        dest="tol",
+        action="store_const",
+        const="0",
+        help="demand a fraction or an algebraic number; the same as --tol 0",
+    )
 
 
 def add_limits(parser: ArgumentParser, by_default: bool = True) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import enum
 import logging
+import shlex
 import sys
 import warnings
 from collections.abc import Callable, Iterator
@@ -19,6 +20,7 @@ FAILURES = (Exception, KeyboardInterrupt, BaseExceptionGroup)  # all but the exi
 # The keywords whose flags do not follow from their names.
 _SPELLINGS = {
     Keyword("gains", False): "--losses",
+    Keyword("realizable", False): "--agnostic",
     Keyword("randomized", False): "--no-randomized",
     Keyword("randomized", True): "a randomized learner",
 }
@@ -49,7 +51,8 @@ def _flag(keyword: Keyword) -> str:
         return flag
     if keyword.value is False:
         return f"no {flag}"
-    return f"{flag} {keyword.value}"
+    value = str(keyword.value)  # quoted, so that the advice can be pasted into a shell
+    return f"{flag}{'=' if value.startswith('-') else ' '}{shlex.quote(value)}"
 
 
 class _Notes(logging.Formatter):

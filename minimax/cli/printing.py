@@ -6,8 +6,13 @@ import json
 import re
 from collections.abc import Sequence
 
+from rich.cells import cell_len
+
 from minimax.core import display
 from minimax.core.interval import Interval
+from minimax.export.records import Record, bounds_text
+
+GAP = "   "  # between columns
 
 _LONGEST_RULE = 60  # dashes under a heading, so that one long cell does not flood the terminal
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # in a label, these would steer the terminal
@@ -19,11 +24,23 @@ def print_json(data: object) -> None:
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     """Columns are padded and never cut, so no digit is lost at a narrow terminal or in a pipe."""
-    lines = [[_CONTROL.sub(" ", str(cell)) for cell in row] for row in (header, *rows)]
-    widths = [max(map(len, column)) for column in zip(*lines)]
-    lines.insert(1, ["-" * min(width, _LONGEST_RULE) for width in widths])
-    for line in lines:
-        print("   ".join(map(str.ljust, line, widths)).rstrip())
+    print(*table_lines([header], rows), sep="\n")
+
+
+def table_lines(header: Sequence[Sequence[str]], rows: Sequence[Sequence[object]]) -> list[str]:
+    """The lines of the `header`, a rule, and the rows."""
+    lines = [[one_line(str(cell)) for cell in row] for row in (*header, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines)]
+    lines.insert(len(header), ["-" * min(width, _LONGEST_RULE) for width in widths])
+    return [GAP.join(map(_padded, line, widths)).rstrip() for line in lines]
+
+
+def _padded(cell: str, width: int) -> str:
+    return cell + " " * (width - cell_len(cell))
+
+
+def one_line(text: str) -> str:
+    return _CONTROL.sub(" ", text)
 
 
 def bracketed(bounds: Interval) -> str:
@@ -32,8 +49,25 @@ def bracketed(bounds: Interval) -> str:
     return f"[{lower}, {upper}]"
 
 
-def value_text(bounds: Interval, finished: bool) -> str:
-    """A value. What a limit cut short is marked, so that it is never taken for the answer."""
-    if finished:
-        return str(bounds)
-    return f"in {bracketed(bounds)} (proved before a limit)"
+def value_text(record: Record) -> str:
+    """A value. One that is wide, or that a limit cut short, is marked as such."""
+    if record.bounds is None:
+        return ""
+    wide = ", wide" if record.is_wide else ""
+    if record.status != "ok":
+        return f"in {bracketed(record.bounds)}{wide} (proved before a limit)"
+    if record.bounds.exact is not None:
+        return display.with_decimal(record.bounds.exact)
+    return f"{record.bounds}{wide}"
+
+
+def value_data(record: Record) -> dict[str, object]:
+    """A value for JSON. What is usual, such as the status ``ok``, is left out."""
+    data: dict[str, object] = dict(bounds_text(record.bounds)) if record.bounds else {}
+    if record.scale != "per_round":
+        data["scale"] = record.scale
+    if record.status != "ok":
+        data["status"] = record.status
+    if record.is_wide:
+        data["wide"] = True
+    return data

@@ -1,75 +1,136 @@
-"""What ``--show`` prints: a solution's strategies by label, and its prior."""
+"""What ``--show`` prints and ``--strategies`` writes: a solution's strategies, and its prior."""
 
 from __future__ import annotations
 
+import csv
+import io
 import itertools
+import shutil
+import sys
+from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from minimax.base.budget import Limits
 from minimax.base.text import to_text
-from minimax.cli.printing import print_table
+from minimax.base.writing import write_text
+from minimax.cli import fitting, flags, printing
 from minimax.core.columns import column_names
 from minimax.core.decisions.base import StatisticalProblem
-from minimax.core.display import short
 from minimax.core.labels import Label, label_text
-from minimax.core.proof import Prior
-from minimax.export.strategy_rows import Row
+from minimax.export.results import inert
+from minimax.export.strategy_rows import Row, Sheet, rows, sheets
+from minimax.export.strategy_rows.sheets import GLANCE, prior_sheet
 from minimax.solution import Solution
 
+_WIDTH = 100  # columns, where the output is no terminal
+_THE_REST = (
+    "That is only the start. For all of it, add --strategies FILE.txt, or --strategies FILE.csv "
+    "for a row for each state."
+)
 
-@dataclass(frozen=True)
+
+@dataclass
 class Listing:
-    """The strategies in full. Listing them may take long or hit a limit, so it is done once."""
+    """The forms of the strategies that the flags ask for. Making them may hit a limit."""
 
-    title: str
-    rows: Sequence[Row]  # as in `Solution.table`
-    outcomes: Sequence[str]  # none if the prior speaks in parameters
-    prior: Prior | None
+    solution: Solution
+    printed: Sequence[Sheet] = ()
+    merged: Sequence[Row] | None = None  # for JSON
+    written: Sequence[Sheet] = ()
+    by_state: Sequence[Row] = ()  # for CSV
 
     @classmethod
-    def of(cls, solution: Solution, limits: Limits) -> Listing:
-        rows = solution._table_within(limits)
-        prior = solution.prior
-        outcomes = []
-        if prior and not isinstance(solution.problem, StatisticalProblem):
-            outcomes = column_names(solution.problem.outcomes)
-        return cls(solution._question.describe(), rows, outcomes, prior)
+    def of(cls, solution: Solution, args: Namespace) -> Listing:
+        listing = cls(solution)
+        if not (args.show or args.strategies):
+            return listing
+        with flags.checked_limits(args).start("the table of strategies") as budget:
+            solution._proof_within(budget)
+            given = solution._question, solution._strategies, budget
+            prior = [prior_sheet(solution._question, solution.prior)] if solution.prior else []
+            if args.show and args.json:
+                listing.merged = rows(*given)
+            elif args.show:
+                listing.printed = [*sheets(*given, GLANCE), *prior]
+            if _is_csv(args.strategies):
+                listing.by_state = rows(*given, merged=False)
+            elif args.strategies:
+                listing.written = [*sheets(*given), *prior]
+        return listing
+
+    @property
+    def title(self) -> str:
+        return f"Strategies for {self.solution._question.describe()}"
 
     def data(self) -> dict[str, object]:
         """For JSON, with every fraction in full."""
-        rows = [{key: _exact(cell) for key, cell in row.items()} for row in self.rows]
-        if self.prior is None:
-            return {"strategies": rows, "prior": None}
-        prior: list[dict[str, object]] = []
-        for weight, atom in self.prior:
-            if not self.outcomes:
-                prior.append({"weight": to_text(weight), "parameter": _exact_parameter(atom)})
-                continue
-            chances = dict(zip(self.outcomes, map(to_text, atom)))
-            prior.append({"weight": to_text(weight), "distribution": chances})
-        return {"strategies": rows, "prior": prior}
+        if self.merged is None:
+            return {}
+        strategies = [{key: _exact(cell) for key, cell in row.items()} for row in self.merged]
+        prior, problem = self.solution.prior, self.solution.problem
+        if prior is None:
+            return {"strategies": strategies, "prior": None}
+        atoms: list[dict[str, object]] = []
+        for weight, atom in prior:
+            atoms.append({"weight": to_text(weight)})
+            if isinstance(problem, StatisticalProblem):
+                atoms[-1]["parameter"] = _exact_parameter(atom)
+            else:
+                chances = zip(column_names(problem.outcomes), map(to_text, atom))
+                atoms[-1]["distribution"] = dict(chances)
+        return {"strategies": strategies, "prior": atoms}
 
     def print(self) -> None:
-        print(f"\nStrategies for {self.title}")
-        # The learner plays decisions and the adversary outcomes, so each gets its own table.
-        by_player: dict[object, list[Row]] = {}
-        for row in self.rows:
-            by_player.setdefault(row["player"], []).append(row)
-        for rows in by_player.values():
-            header = list(dict.fromkeys(itertools.chain.from_iterable(rows)))
-            print()
-            # A PAC learner's row leaves out the labellings that it never plays.
-            print_table(header, [[_shown(row.get(key, 0)) for key in header] for row in rows])
-        if self.prior is not None and not self.outcomes:
-            print("\nPrior: a weight for each parameter\n")
-            atoms = [[short(weight), _shown_parameter(atom)] for weight, atom in self.prior]
-            print_table(["weight", "parameter"], atoms)
-        elif self.prior is not None:
-            print("\nPrior: a weight for each distribution of the outcomes\n")
-            atoms = [[short(weight), *map(short, atom)] for weight, atom in self.prior]
-            print_table(["weight", *self.outcomes], atoms)
+        if not self.printed:
+            return
+        width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _WIDTH
+
+        def say(text: str) -> None:
+            print("", *fitting.wrapped(text, width, [" "]), sep="\n")
+
+        say(self.title)
+        for sheet in self.printed:
+            lines, is_whole = fitting.fitted(sheet, width)
+            if sheet.key:
+                say(sheet.key)
+            print("", *lines, sep="\n")
+            if not is_whole:
+                say(_THE_REST)
+
+
+def write(args: Namespace, listings: Sequence[Listing]) -> None:
+    """Write the file of ``--strategies``. With nothing to list, an old file stays."""
+    if args.strategies and listings:
+        write_text(args.strategies, (_csv if _is_csv(args.strategies) else _text)(listings))
+
+
+def _is_csv(path: str | None) -> bool:
+    return path is not None and path.lower().endswith(".csv")
+
+
+def _text(listings: Sequence[Listing]) -> str:
+    blocks = []
+    for listing in listings:
+        blocks.append(listing.title)
+        for sheet in listing.written:
+            blocks += [sheet.key, "\n".join(printing.table_lines([sheet.header], sheet.rows))]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _csv(listings: Sequence[Listing]) -> str:
+    every = [row for listing in listings for row in listing.by_state]
+    columns = list(dict.fromkeys(itertools.chain.from_iterable(every)))
+    stream = io.StringIO()
+    writer = csv.writer(stream)
+    writer.writerow(["kind", "n", *map(inert, columns)])
+    for listing in listings:
+        for row in listing.by_state:
+            cells = [
+                inert(cell) if isinstance(cell, str) else cell for cell in map(row.get, columns)
+            ]
+            writer.writerow([listing.solution.kind, listing.solution.n, *cells])
+    return stream.getvalue()
 
 
 def _exact_parameter(parameter: Label) -> object:
@@ -78,15 +139,5 @@ def _exact_parameter(parameter: Label) -> object:
     return label_text(parameter)
 
 
-def _shown_parameter(parameter: Label) -> str:
-    if isinstance(parameter, tuple):
-        return "(" + ", ".join(map(_shown_parameter, parameter)) + ")"
-    return short(parameter) if isinstance(parameter, Fraction) else label_text(parameter)
-
-
-def _exact(cell: str | int | Fraction) -> str | int:
+def _exact(cell: object) -> object:
     return to_text(cell) if isinstance(cell, Fraction) else cell
-
-
-def _shown(cell: str | int | Fraction) -> str:
-    return short(cell) if isinstance(cell, Fraction) else str(cell)

@@ -1,8 +1,13 @@
-"""How numbers, intervals and tables are shown to people."""
+"""How numbers, intervals and tables are shown to people.
+
+A decimal that stands for an interval is within one unit of its last place of every number in it.
+"""
 
 from __future__ import annotations
 
 import math
+import re
+import sys
 from collections.abc import Sequence
 from decimal import (
     MAX_EMAX,
@@ -16,16 +21,24 @@ from decimal import (
 from fractions import Fraction
 from html import escape
 
+from minimax.base.text import to_text
 from minimax.core.labels import Label, label_text
 
 DOWN, NEAREST, UP = -1, 0, 1
 _ROUNDINGS = {DOWN: ROUND_FLOOR, NEAREST: ROUND_HALF_EVEN, UP: ROUND_CEILING}
 
 _READABLE = 10**12  # a fraction with longer parts is shown as a decimal
-_GLANCEABLE = 10**4  # the same inside a table of strategies
-_MOST_DIGITS = 40  # more than any tolerance that a solver reaches
+_GLANCEABLE = 10**4  # the bound that takes its place in a table of strategies
+_PLAIN_DENOMINATOR, _PLAIN_NUMERATOR = 100, 1000  # up to these, a fraction's size is plain to see
+_USUAL_DIGITS = 10  # of a value, unless a format asks for more
+_LEAST_DIGITS = 2  # where fewer are proved, the two ends say more
 _QUICK_BITS = 4000  # Decimal's conversion of an integer is quadratic, and slow beyond this
 _SHOWN = 16  # the rows and columns of a table in a notebook
+_FLOAT_EXPONENT = 300  # a float holds all of its digits between 1e-300 and 1e300
+_FLOAT_FORMAT = re.compile(
+    r"(?P<layout>(.?[<>=^])?[-+ ]?z?#?0?(?P<width>\d+)?[,_]?)"
+    r"(\.(?P<precision>\d+))?(?P<kind>[efgEFG%])"
+)
 
 
 def count(number: int, noun: str) -> str:
@@ -42,7 +55,7 @@ def decimal(value: Fraction, digits: int, direction: int = NEAREST) -> str:
 
 
 def _leading_digits(value: Fraction, digits: int) -> Decimal:
-    """About so many digits of a long fraction, and then a 1 if more follow. It rounds alike."""
+    """About so many digits of a long fraction, and a 1 if more follow, so that it rounds alike."""
     from flint import fmpz
 
     numerator, denominator = fmpz(value.numerator), fmpz(value.denominator)
@@ -56,15 +69,38 @@ def _leading_digits(value: Fraction, digits: int) -> Decimal:
     return Decimal(f"{10 * head + int(rest != 0)}e{-shift - 1}")
 
 
-def short(value: Fraction) -> str:
-    """A probability or a coordinate: the fraction if it is short, and six digits otherwise.
+def short(value: Fraction, digits: int = 6) -> str:
+    """A probability or a coordinate: the fraction if it is short, and a decimal otherwise.
 
     >>> short(Fraction(9, 64)), short(Fraction(2**50 + 1, 2**52))
     ('9/64', '0.250000')
     """
-    if max(abs(value.numerator), value.denominator) < _GLANCEABLE:
-        return str(value)
-    return decimal(value, 6)
+    return str(value) if _is_shorter(value, _GLANCEABLE) else decimal(value, digits)
+
+
+def with_decimal(value: Fraction, digits: int = _USUAL_DIGITS) -> str:
+    """An exact value for the command's tables, with its decimal if its size is hard to see.
+
+    >>> [with_decimal(Fraction(text)) for text in ("9/32", "81/256", "80000/19")]
+    ['9/32', '81/256 (0.31640625)', '80000/19 (4210.526316)']
+    """
+    is_plain = value.denominator <= _PLAIN_DENOMINATOR and abs(value.numerator) <= _PLAIN_NUMERATOR
+    if is_plain or value.denominator == 1 or not _is_shorter(value, _READABLE):
+        return interval(value, value)
+    return f"{value} ({decimal(value, digits)})"
+
+
+def chance(value: Fraction) -> str:
+    """A probability or a coordinate in a table: as `short`, with a decimal beside a long fraction.
+
+    >>> chance(Fraction(9, 64)), chance(Fraction(9, 128))
+    ('9/64', '9/128 (0.0703125)')
+    """
+    return with_decimal(value, 6) if _is_shorter(value, _GLANCEABLE) else short(value)
+
+
+def _is_shorter(value: Fraction, bound: int) -> bool:
+    return max(abs(value.numerator), value.denominator) < bound
 
 
 def ends(lower: Fraction, upper: Fraction, spare: int = 2) -> tuple[str, str]:
@@ -77,24 +113,78 @@ def ends(lower: Fraction, upper: Fraction, spare: int = 2) -> tuple[str, str]:
     return decimal(lower, digits, DOWN), decimal(upper, digits, UP)
 
 
-def interval(lower: Fraction, upper: Fraction) -> str:
-    """The fraction when it is short. Otherwise the digits to which both ends round, and the width.
+def to_places(lower: Fraction, upper: Fraction, places: int, fewest: int = 0) -> Decimal | None:
+    """The interval as a decimal with so many places, or with as many down to `fewest` as it proves.
 
-    >>> interval(Fraction(1, 8), Fraction(1, 8)), interval(Fraction("0.12344"), Fraction("0.12346"))
-    ('1/8', '0.123 (width 2e-5)')
+    >>> print(to_places(Fraction("0.02625"), Fraction("0.02654"), 6))
+    0.026
+    """
+    if lower != upper:  # no unit below half of the width can serve
+        places = min(places, 1 - _exponent(upper - lower))
+    for shown in range(places, fewest - 1, -1):
+        unit = Fraction(10) ** -shown
+        units = round((lower + upper) / (2 * unit))
+        if (units - 1) * unit <= lower and upper <= (units + 1) * unit:
+            return Decimal(f"{to_text(units)}e{-shown}")
+    return None
+
+
+def to_digits(lower: Fraction, upper: Fraction, digits: int, fewest: int = 1) -> Decimal | None:
+    """The interval as a decimal with so many significant digits, or as many as it proves."""
+    # The midpoint is rounded first, since 0.9999 may become 1.00, which has a place fewer.
+    first = Decimal(decimal((lower + upper) / 2, digits)).adjusted()
+    return to_places(lower, upper, digits - 1 - first, fewest - 1 - first)
+
+
+def _exponent(value: Fraction) -> int:
+    """The power of ten of the first digit."""
+    return Decimal(decimal(value, 1, DOWN)).adjusted()
+
+
+def interval(lower: Fraction, upper: Fraction) -> str:
+    """The fraction when it is short. Otherwise the digits that are proved, and the width.
+
+    >>> interval(Fraction(1, 8), Fraction(1, 8)), interval(Fraction("0.12342"), Fraction("0.12346"))
+    ('1/8', '0.1234 (width 4e-5)')
     """
     if lower == upper:
-        if max(abs(lower.numerator), lower.denominator) < _READABLE:
+        if _is_shorter(lower, _READABLE):
             return str(lower)
         return f"{decimal(lower, 15)} (exact, as a long fraction)"
     width = Decimal(decimal(upper - lower, 1, UP))
-    for digits in range(_MOST_DIGITS, 0, -1):
-        low, high = Decimal(decimal(lower, digits)), Decimal(decimal(upper, digits))
-        last_place = Decimal(f"1e{high.adjusted() - digits + 1}")
-        if low == high and width <= last_place:
-            longer = max(low, high, key=lambda end: len(str(end)))  # it has the trailing zeros
-            return f"{longer:g} (width {width:e})"
+    if number := to_digits(lower, upper, _USUAL_DIGITS, _LEAST_DIGITS):
+        return f"{number:g} (width {width:e})"
     return f"[{decimal(lower, 3, DOWN)}, {decimal(upper, 3, UP)}] (width {width:e})"
+
+
+def formatted(lower: Fraction, upper: Fraction, spec: str) -> str | None:
+    """The interval in a format for floats, with no more places than are proved.
+
+    It is ``None`` for any other format.
+
+    >>> formatted(Fraction("0.02625"), Fraction("0.02654"), "+.6f")
+    '+0.026'
+    """
+    parts = _FLOAT_FORMAT.fullmatch(spec)
+    if parts is None:
+        return None
+    kind, asked = parts["kind"], int(parts["precision"] or 6)
+    if kind in "fF%":
+        shift = 2 if kind == "%" else 0
+        number = to_places(lower, upper, asked + shift, shift)
+    else:
+        number = to_digits(lower, upper, asked + 1 if kind in "eE" else max(asked, 1))
+    if number is None:
+        return interval(lower, upper).rjust(int(parts["width"] or 0))
+
+    _, digits, exponent = number.as_tuple()
+    proved = len(digits) - (kind in "eE")
+    if kind in "fF%":
+        proved = -int(exponent) - shift
+    spec = f"{parts['layout']}.{asked if lower == upper else min(proved, asked)}{kind}"
+    # A float gives the forms that people expect, such as 1e-05, wherever it holds the digits.
+    fits_float = len(digits) <= sys.float_info.dig and abs(number.adjusted()) < _FLOAT_EXPONENT
+    return format(float(number) if fits_float else number, spec)
 
 
 def html_note(text: str) -> str:

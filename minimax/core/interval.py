@@ -4,20 +4,19 @@ from __future__ import annotations
 
 import math
 import numbers
-import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias
 
-from minimax.base.errors import InputError, LimitError, show
+from minimax.base.errors import InputError, LimitError
 from minimax.base.numbers import rational
 from minimax.core import display
 
 Operand: TypeAlias = "Interval | Fraction | Decimal | float"
 
-_FLOAT_FORMATS = tuple("efgEFG%")
+UNCHECKED = " (unchecked)"
 
 
 class _NoQuotient(InputError, ZeroDivisionError):
@@ -32,14 +31,16 @@ class _NoFloat(LimitError, OverflowError):
 class Interval:
     """A number that is proved to lie between two fractions.
 
-    It equals a number only if it is exactly that number. An order comparison is true or false
-    when the ends decide it, and raises `LimitError` when they do not. ``+``, ``-``, ``*`` and ``/``
-    give the interval of all possible results. A float is read by its printed digits.
+    A comparison, ``==`` and ``!=`` included, is true or false when the ends decide it, and raises
+    `LimitError` when they do not. ``+``, ``-``, ``*`` and ``/`` give the interval of all possible
+    results. A float is read as in a table. A format such as ``.6f`` gets only proved places.
 
     Attributes
     ----------
     lower, upper
         The ends.
+    checked
+        ``False`` if the ends come from a file that was loaded with ``check=False``.
 
     Examples
     --------
@@ -50,11 +51,17 @@ class Interval:
 
     lower: Fraction
     upper: Fraction
+    checked: bool = field(default=True, kw_only=True)
 
     @property
     def exact(self) -> Fraction | None:
         """The value when the ends meet, else ``None``."""
         return self.lower if self.lower == self.upper else None
+
+    @property
+    def width(self) -> Fraction:
+        """The distance between the ends."""
+        return self.upper - self.lower
 
     def __float__(self) -> float:
         try:
@@ -63,12 +70,15 @@ class Interval:
             raise _NoFloat(f"{self} is too large for a float. Use `lower` and `upper`.") from None
 
     def __str__(self) -> str:
-        return display.interval(self.lower, self.upper)
+        return display.interval(self.lower, self.upper) + self._caveat
 
     def __format__(self, spec: str) -> str:
-        if spec.endswith(_FLOAT_FORMATS):
-            return format(float(self), spec)
-        return format(str(self), spec)
+        number = display.formatted(self.lower, self.upper, spec)
+        return format(str(self), spec) if number is None else number + self._caveat
+
+    @property
+    def _caveat(self) -> str:
+        return "" if self.checked else UNCHECKED
 
     def __repr__(self) -> str:
         return f"<Interval: {self}>"
@@ -77,21 +87,17 @@ class Interval:
         return hash((self.lower, self.upper) if self.exact is None else self.exact)
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, Interval):
-            return (self.lower, self.upper) == (other.lower, other.upper)
-        if not _is_number(other):
+        if not _is_operand(other):
             return NotImplemented
         try:
-            number = self._read(other).lower
+            given = self._read(other)
         except InputError:  # infinite, or not a number
             return False
-        if self.exact is None and self.lower <= number <= self.upper:
-            warnings.warn(
-                f"The value is {self}, which may or may not be {show(other)}, so == is False. "
-                "Compare with `lower` and `upper`, or ask for an exact value with tol=0.",
-                stacklevel=2,
-            )
-        return self.exact == number
+        if self.upper < given.lower or given.upper < self.lower:
+            return False
+        if self.exact is None or given.exact is None:
+            raise self._undecided("==", given)
+        return True
 
     def __lt__(self, other: Operand) -> bool:
         return self._order(other, "<", lambda difference: difference < 0)
@@ -113,17 +119,21 @@ class Interval:
             return holds(Fraction(-1 if other > 0 else 1))
         difference = self - other
         if holds(difference.lower) != holds(difference.upper):
-            raise LimitError(
-                f"Cannot decide whether {self} {sign} {self._read(other)}: the intervals overlap. "
-                "Solve with a smaller tol, or compare `lower` and `upper`."
-            )
+            raise self._undecided(sign, other)
         return holds(difference.lower)
 
+    def _undecided(self, sign: str, other: object) -> LimitError:
+        return LimitError(
+            f"Cannot decide whether {self} {sign} {self._read(other)}: the intervals overlap, so "
+            "it is undecided. Solve with a smaller tol, or compare `lower` and `upper`."
+        )
+
     def __neg__(self) -> Interval:
-        return Interval(-self.upper, -self.lower)
+        return Interval(-self.upper, -self.lower, checked=self.checked)
 
     def __abs__(self) -> Interval:
-        return Interval(max(self.lower, -self.upper, Fraction(0)), max(self.upper, -self.lower))
+        least = max(self.lower, -self.upper, Fraction(0))
+        return Interval(least, max(self.upper, -self.lower), checked=self.checked)
 
     def __add__(self, other: Operand) -> Interval:
         return self._apply(other, lambda own, given: own + given)
@@ -153,7 +163,7 @@ class Interval:
     def _inverse(self) -> Interval:
         if self.lower <= 0 <= self.upper:
             raise _NoQuotient(f"Cannot divide by {self}, which may be zero.")
-        return Interval(1 / self.upper, 1 / self.lower)
+        return Interval(1 / self.upper, 1 / self.lower, checked=self.checked)
 
     def _apply(
         self, other: Operand, operation: Callable[[Fraction, Fraction], Fraction]
@@ -165,7 +175,7 @@ class Interval:
         results = [
             operation(a, b) for a in (self.lower, self.upper) for b in (given.lower, given.upper)
         ]
-        return Interval(min(results), max(results))
+        return Interval(min(results), max(results), checked=self.checked and given.checked)
 
     def _read(self, other: object) -> Interval:
         if isinstance(other, Interval):

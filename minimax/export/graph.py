@@ -11,8 +11,8 @@ from minimax.base.budget import Budget
 from minimax.base.errors import InputError, LimitError, show
 from minimax.base.limits import GAME_NODES, power
 from minimax.base.numbers import Indices, flag
+from minimax.base.text import printable
 from minimax.core.convex import ConvexProblem
-from minimax.core.histories import Histories
 from minimax.core.labels import Label
 from minimax.core.problem import Problem
 from minimax.export.strategy_rows.names import Names
@@ -103,7 +103,7 @@ class _Builder:
         self.solution, self.merged, self.budget = solution, merged, budget
         self.question = solution._question
         self.table = self.question.table_within(budget)
-        self.histories, self.names = Histories(self.question), Names(self.question)
+        self.names = Names(self.question)
         self.graph = networkx.DiGraph()
         self.positions: list[_Position] = []  # in the order of their rounds
 
@@ -121,14 +121,15 @@ class _Builder:
         # So far a node's value is this round's regret. Add what follows, from the end backwards.
         nodes = self.graph.nodes
         for position in self.budget.watch(reversed(self.positions)):
-            for _, child, chance in self.graph.out_edges(position.node, data="probability"):
-                nodes[position.node]["value"] += chance * nodes[child]["value"]
+            edges = self.graph.out_edges(position.node, data="probability")
+            to_come = sum(chance * nodes[child]["value"] for _, child, chance in edges)
+            nodes[position.node]["value"] = printable(nodes[position.node]["value"] + to_come)
         return self.graph
 
     def _node(self, gaps: Indices, rounds: Rounds) -> Hashable:
         """The node of this history, which is added if it is new."""
         history = rounds if self.question.partial_feedback else tuple(z for _, z in rounds)
-        shown = in_user_units(self.table, gaps)
+        shown = _printable(in_user_units(self.table, gaps))
         node = (len(rounds), shown) if self.merged else history
         if node not in self.graph:
             if len(self.graph) >= GAME_NODES:
@@ -142,14 +143,14 @@ class _Builder:
     def _expand(self, position: _Position) -> None:
         question, table, rounds = self.question, self.table, position.rounds
         learner = self.solution.learner(seen_by_learner(question, rounds))
-        play = self.histories.flat(learner, "The learner's play")
+        play = self.names.flat(learner)
         likeliest = self.names.likeliest(learner)
         if question.randomized:
             adversary = self.solution.adversary(rounds)
         else:
             adversary = self.solution.adversary(rounds, likeliest)
         attributes = self.graph.nodes[position.node]
-        attributes.update(learner=learner, adversary=adversary)
+        attributes.update(learner=_printable(learner), adversary=_printable(adversary))
 
         # With full information the decision does not affect what follows, so one stands for all.
         decisions = [(likeliest, Fraction(1))]
@@ -160,7 +161,7 @@ class _Builder:
             step = advance(table, position.gaps, z, question.n - len(rounds) - 1)
             if step is None:
                 continue
-            attributes["value"] += adversary[z] * (table.cost(play, z) - step.lead) * table.unit
+            attributes["value"] += adversary[z] * (table.cost(play, z) - step.leader_loss) * table.unit
             for decision, chance in decisions:
                 child = self._node(step.gaps, (*rounds, (decision, outcome)))
                 self._link(position.node, child, decision, outcome, chance * adversary[z])
@@ -172,9 +173,16 @@ class _Builder:
             self.graph.add_edge(parent, child, outcomes=(), probability=0)
         edge = self.graph.edges[parent, child]
         edge["outcomes"] += (outcome,)
-        edge["probability"] += chance
+        edge["probability"] = printable(edge["probability"] + chance)
         if self.question.partial_feedback:
             edge["decision"] = decision
+
+
+def _printable(numbers: object) -> object:
+    """Nested tuples of fractions, in a form that prints at any length."""
+    if isinstance(numbers, tuple):
+        return tuple(map(_printable, numbers))
+    return printable(numbers) if isinstance(numbers, Fraction) else numbers
 
 
 def _refuse() -> NoReturn:

@@ -6,21 +6,25 @@ import itertools
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Hashable, Sequence
-from decimal import Decimal
-from fractions import Fraction
+from collections.abc import Sequence
 
 from minimax.base.text import to_text
 from minimax.core import display
-from minimax.core.decisions.counts import Horizon, in_order
+from minimax.core.decisions.counts import in_order
 from minimax.core.interval import Interval
-from minimax.export.records import Record
+from minimax.export import scales
+from minimax.export.records import Record, by_series
 
 _LONGEST_FRACTION = 25  # characters, which is about the width of an interval
 _WIDE_DIGITS = 6  # decimals in a wide table by default, as in the coarser default tolerance
 _NO_VALUE = "--"
 _KINDS = {"seq": r"$\mathcal{V}^{\mathrm{seq}}$", "iid": r"$\mathcal{V}^{\mathrm{iid}}$"}
-_SCALES = {"per_round": "Value", "total": "Total regret", "sqrt": r"Total regret$/\sqrt{n}$"}
+_MATHEMATICS = {  # for the formulas in a scale's heading
+    " / sqrt(n)": r"$/\sqrt{n}$",
+    "sqrt(n) *": r"$\sqrt{n}\,\times$",
+    "f(n) *": r"$f(n)\,\times$",
+    "n *": r"$n\,\times$",
+}
 
 # The maths that LaTeX has without a package. Omicron and the capitals that are left out of the
 # Greek look like Latin letters, and have no command.
@@ -76,32 +80,25 @@ def _by_engine(text: str) -> str:
 
 def long_table(records: Sequence[Record], digits: int | None) -> str:
     """A line for each value."""
-    scale = records[0].scale if records else "per_round"
-    header = ["Game", "Quantity", "Setting", "$n$", _SCALES[scale]]
+    is_scaled = any(record.scale != "per_round" for record in records)
+    header = ["Game", "Quantity", "Setting", "$n$", _unit(records) if is_scaled else "Value"]
     lines = []
     for record in records:
         names = [escaped(record.problem), _kind(record), escaped(record.options)]
-        lines.append([*names, str(record.n), _cell(record.bounds, digits)])
+        lines.append([*names, str(record.n), _cell(record, digits)])
     return _tabular("lllrl", header, lines)
 
 
 def wide_table(records: Sequence[Record], digits: int | None) -> str:
     """A line for each n and a column for each game, with each value as one number."""
-    columns: dict[Hashable, dict[Horizon, Record]] = {}
-    seen: Counter[Hashable] = Counter()
-    for record in records:
-        # A second value for one cell opens another column, so that neither is lost.
-        seen[record.series, record.n] += 1
-        repeat = seen[record.series, record.n]
-        columns.setdefault((record.series, repeat), {})[record.n] = record
+    columns = by_series(records)
     lines = []
     for n in sorted({record.n for record in records}, key=in_order):
-        cells = [column[n].bounds if n in column else None for column in columns.values()]
-        lines.append([str(n), *(_wide_cell(bounds, digits) for bounds in cells)])
-    header = ["$n$", *_headings([next(iter(column.values())) for column in columns.values()])]
+        lines.append([str(n), *(_wide_cell(column.get(n), digits) for column in columns)])
+    header = ["$n$", *_headings([next(iter(column.values())) for column in columns])]
     table = _tabular("r" * len(header), header, lines)
-    if records and records[0].scale != "per_round":
-        return f"% {_SCALES[records[0].scale]}\n{table}"  # for the caption
+    if records and (records[0].scale != "per_round" or all(record.online for record in records)):
+        return f"% {_unit(records)}\n{table}"  # for the caption
     return table
 
 
@@ -133,38 +130,51 @@ def _tabular(alignment: str, header: Sequence[str], lines: Sequence[Sequence[str
 
 
 def _kind(record: Record) -> str:
-    return _KINDS.get(record.kind) or escaped(record.kind.replace("_", " "))
+    name = _KINDS.get(record.kind) or escaped(record.kind.replace("_", " "))
+    return f"{name} per round" if record.online and record.scale == "per_round" else name
+
+
+def _unit(records: Sequence[Record]) -> str:
+    """What the numbers are, for records of one scale."""
+    text = scales.heading(records[0].scale, all(record.online for record in records))
+    for words, formula in _MATHEMATICS.items():
+        text = text.replace(words, formula)
+    return text[0].upper() + text[1:]
 
 
 def _is_short_fraction(bounds: Interval) -> bool:
     return bounds.exact is not None and len(to_text(bounds.exact)) <= _LONGEST_FRACTION
 
 
-def _wide_cell(bounds: Interval | None, digits: int | None) -> str:
-    if digits is None and bounds is not None and not _is_short_fraction(bounds):
-        digits = _WIDE_DIGITS
-    return _cell(bounds, digits)
-
-
-def _cell(bounds: Interval | None, digits: int | None) -> str:
-    if bounds is None:
+def _wide_cell(record: Record | None, digits: int | None) -> str:
+    if record is None:
         return _NO_VALUE
-    if digits is not None and (number := _proved_decimal(bounds, digits)):
-        return f"${number}$"
-    if _is_short_fraction(bounds):
-        return f"${bounds.lower}$"
+    if digits is None and record.bounds is not None and not _is_short_fraction(record.bounds):
+        digits = _WIDE_DIGITS
+    return _cell(record, digits)
+
+
+def _cell(record: Record, digits: int | None) -> str:
+    """A value. What is not a finished and checked one has its status beside it."""
+    if record.bounds is None:
+        return f"{_NO_VALUE} ({escaped(record.status)})"
+    if record.status == "limit":
+        return f"${_interval(record.bounds)}$ (limit)"
+    mark = "" if record.status == "ok" else f" ({escaped(record.status)})"
+    return f"${_number(record.bounds, digits)}${mark}"
+
+
+def _number(bounds: Interval, digits: int | None) -> str:
+    if digits is None:
+        return str(bounds.lower) if _is_short_fraction(bounds) else _interval(bounds)
+    number = display.to_places(bounds.lower, bounds.upper, digits)
+    if number is None:
+        return _interval(bounds)
+    _, shown, exponent = number.as_tuple()
+    is_vague = len(shown) == 1 and exponent != -digits
+    return _interval(bounds) if is_vague else format(number, "f")
+
+
+def _interval(bounds: Interval) -> str:
     lower, upper = display.ends(bounds.lower, bounds.upper, 1)
-    return re.sub(r"e\+?(-?\d+)", r" \\cdot 10^{\1}", rf"$[{lower},\ {upper}]$")
-
-
-def _proved_decimal(bounds: Interval, digits: int) -> str | None:
-    """The value to the most decimals, up to `digits`, at which both ends round alike.
-
-    Rounding is monotone, so the true value rounds to the same number.
-    """
-    for places in range(digits, -1, -1):
-        unit = Fraction(1, 10**places)
-        units = round(bounds.lower / unit)
-        if units == round(bounds.upper / unit):
-            return format(Decimal(f"{to_text(units)}e-{places}"), "f")
-    return None
+    return re.sub(r"e\+?(-?\d+)", r" \\cdot 10^{\1}", rf"[{lower},\ {upper}]")

@@ -7,12 +7,13 @@ from __future__ import annotations
 
 import math
 import numbers
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any
 
-from minimax.base.errors import InputError, Keyword, LimitError, Message, MinimaxError, show
+from minimax.base.errors import InputError, LimitError, Message, MinimaxError, show
 from minimax.base.frames import DataFrame, is_frame, read_frame
 from minimax.base.numbers import rational
 from minimax.base.text import from_text, to_text
@@ -20,12 +21,13 @@ from minimax.base.writing import utf8
 from minimax.core import display
 from minimax.core.decisions.counts import Horizon
 from minimax.core.interval import Interval
-from minimax.core.question import AnyProblem, Question
+from minimax.core.question import Question
+from minimax.export.scales import CUSTOM, Scale, require_scale, rescaled
+from minimax.problems.names import name_of
 from minimax.routes import QUESTIONS
 from minimax.solution import Solution
 
 Row = dict[str, Any]
-Scale = Literal["per_round", "total", "sqrt"]
 Group = Solution | Iterable["Solution | Row | Record"] | DataFrame
 Results = Group | Mapping[Any, Group]
 
@@ -42,12 +44,9 @@ COLUMNS = (
     "reason",
 )
 TEXT_COLUMNS = ("problem", "kind", "options", "status", "reason")
-SCALES = {"per_round": "value", "total": "total regret", "sqrt": "total regret / sqrt(n)"}
 # A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", " ", "'")
 
-_ROOTS_OF_N = {"per_round": 0, "sqrt": 1, "total": 2}  # factors of sqrt(n) on the regret per round
-_ROOT_UNIT = 10**30  # sqrt(n) is enclosed to 30 decimals, which is finer than a solver's tolerance
 _FLOAT_DIGITS = 17  # enough to tell any two floats apart
 _WHOLE_FLOATS = 2**53  # from here on, a float may be the rounding of another whole number
 
@@ -61,10 +60,12 @@ class Record:
     options: str  # in words
     n: Horizon
     bounds: Interval | None = None  # in units of `scale`; a job that hit a limit may have some
-    status: str = "ok"  # or "limit", or "failed"
+    status: str = "ok"  # or "limit", "failed" or "unchecked"
     reason: str | None = None
     scale: str = "per_round"
-    game: AnyProblem | None = None  # tells apart solutions that were given no name
+    game: tuple[Hashable, Hashable] | None = None  # a solution's problem and options
+    is_named: bool = True  # otherwise `problem` only describes the game
+    is_wide: bool = False  # whether a call with no tol stopped short of its aim
     seconds: float | None = None  # how long a sweep's job took
     key: str | None = None  # a sweep's digest of the job
 
@@ -76,7 +77,17 @@ class Record:
     @classmethod
     def of(cls, name: str, solution: Solution) -> Record:
         """The solution's value, without its strategies."""
-        return cls.asked(name, solution._question, Interval(solution.lower, solution.upper))
+        bounds = Interval(solution.lower, solution.upper, checked=solution.checked)
+        return replace(
+            cls.asked(name, solution._question, bounds),
+            status="ok" if solution.checked else "unchecked",
+            game=(solution.problem, solution.options),
+        )
+
+    @property
+    def online(self) -> bool:
+        """Whether the value, before it was scaled, is a regret per round."""
+        return self.kind in QUESTIONS and QUESTIONS[self.kind].online
 
     @property
     def series(self) -> Hashable:
@@ -97,18 +108,12 @@ class Record:
         reason = Message(type(error).__name__, ": ", text)
         return replace(self, status="limit" if from_limit else "failed", reason=reason)
 
-    def scaled(self, scale: str) -> Record:
-        """The same value in other units. An irrational result is rounded outwards."""
+    def scaled(self, scale: Scale) -> Record:
+        """The same value in other units."""
         if scale == self.scale:
             return self
-        require_scale(scale, self.kind)
-        if self.bounds is None:
-            return replace(self, scale=scale)
-        assert isinstance(self.n, int)  # only an online game has other scales
-        roots = _ROOTS_OF_N[scale] - _ROOTS_OF_N[self.scale]
-        factors = _root_between(Fraction(self.n) ** roots)
-        products = [end * by for end in (self.bounds.lower, self.bounds.upper) for by in factors]
-        return replace(self, scale=scale, bounds=Interval(min(products), max(products)))
+        bounds = self.bounds and rescaled(self.bounds, self.n, self.scale, scale)
+        return replace(self, scale=CUSTOM if callable(scale) else scale, bounds=bounds)
 
     def row(self) -> Row:
         """`COLUMNS`, then a sweep's own two, and `scale` unless the value is per round."""
@@ -126,35 +131,16 @@ class Record:
 
 def bounds_text(bounds: Interval) -> dict[str, str | None]:
     """An interval with its fractions as strings."""
-    exact = None if bounds.exact is None else to_text(bounds.exact)
+    exact = to_text(bounds.lower) if bounds.checked and not bounds.width else None
     return {"lower": to_text(bounds.lower), "upper": to_text(bounds.upper), "exact": exact}
 
 
 def _midpoint(bounds: Interval) -> float:
-    """Through a decimal, which becomes infinite where a Fraction would raise."""
+    """The midpoint as a float. Past the range of floats it is infinite, and raises nothing."""
     return float(display.decimal((bounds.lower + bounds.upper) / 2, _FLOAT_DIGITS))
 
 
-def _root_between(square: Fraction) -> tuple[Fraction, Fraction]:
-    """Bounds on sqrt(p / q) = sqrt(p q) / q, which meet if it is rational."""
-    radicand = square.numerator * square.denominator * _ROOT_UNIT**2
-    below = math.isqrt(radicand)
-    above = below if below**2 == radicand else below + 1
-    unit = square.denominator * _ROOT_UNIT
-    return Fraction(below, unit), Fraction(above, unit)
-
-
-def require_scale(scale: object, kind: str = "seq") -> None:
-    """Refuse what is no scale, and a total of what is no regret per round."""
-    if not isinstance(scale, str) or scale not in SCALES:
-        rule = f" is {show(scale)}, but it must be one of {', '.join(SCALES)}."
-        raise InputError(Message(Keyword("scale"), rule))
-    if scale != "per_round" and not (kind in QUESTIONS and QUESTIONS[kind].online):
-        rule = f" is for a regret per round, and a value of kind {show(kind)} has no total."
-        raise InputError(Message(Keyword("scale", scale), rule))
-
-
-def records(results: Results, scale: str | None = None) -> list[Record]:
+def records(results: Results, scale: Scale | None = None) -> list[Record]:
     """Read anything that `to_csv` takes, in units of `scale`.
 
     With ``None``, rows that all have one scale keep it, and anything else is per round.
@@ -166,10 +152,22 @@ def records(results: Results, scale: str | None = None) -> list[Record]:
     else:
         found += _group(results, None)
     if scale is None:
-        own = {record.scale for record in found}
-        scale = own.pop() if len(own) == 1 else "per_round"
+        if len({record.scale for record in found}) == 1:
+            return found
+        scale = "per_round"
     require_scale(scale)
     return [record.scaled(scale) for record in found]
+
+
+def by_series(found: Sequence[Record]) -> list[dict[Horizon, Record]]:
+    """The records of each curve or column. A second value for one n opens another one."""
+    series: dict[Hashable, dict[Horizon, Record]] = {}
+    seen: Counter[Hashable] = Counter()
+    for record in found:
+        seen[record.series, record.n] += 1
+        repeat = seen[record.series, record.n]
+        series.setdefault((record.series, repeat), {})[record.n] = record
+    return list(series.values())
 
 
 def _group(group: object, name: str | None) -> Iterator[Record]:
@@ -180,10 +178,10 @@ def _group(group: object, name: str | None) -> Iterator[Record]:
     for item in group:
         if isinstance(item, Record):
             yield item
-        elif isinstance(item, Solution) and name:
-            yield Record.of(name, item)
+        elif isinstance(item, Solution) and (known := name or name_of(item.problem)):
+            yield Record.of(known, item)
         elif isinstance(item, Solution):
-            yield replace(Record.of(repr(item.problem).strip("<>"), item), game=item.problem)
+            yield replace(Record.of(repr(item.problem).strip("<>"), item), is_named=False)
         elif isinstance(item, Mapping) and set(COLUMNS) <= set(item):
             yield record_of(item)
         else:
@@ -206,12 +204,14 @@ def record_of(row: Mapping[str, Any]) -> Record:
     """Read a row, whose cells a reader of CSV may have turned into numbers, NaN or strings."""
     cells = {column: cell for column, cell in row.items() if not _is_missing(cell)}
     kind, scale = str(cells.get("kind")), cells.get("scale", "per_round")
-    require_scale(scale, kind)
+    if scale != CUSTOM:
+        require_scale(scale)
     n = _horizon(cells.get("n"), kind)
     status = str(cells.get("status"))
     bounds = None
     if status == "ok" or "lower" in cells:
-        bounds = Interval(_fraction(cells, "lower"), _fraction(cells, "upper"))
+        ends = _fraction(cells, "lower"), _fraction(cells, "upper")
+        bounds = Interval(*ends, checked=status != "unchecked")
         if bounds.lower > bounds.upper:
             raise InputError("A row's bounds are in the wrong order.")
     return Record(

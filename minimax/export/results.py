@@ -16,9 +16,9 @@ from minimax.export.records import (
     TEXT_COLUMNS,
     Results,
     Row,
-    Scale,
     records,
 )
+from minimax.export.scales import Scale
 
 _MOST_DIGITS = 100  # more than a line of a page holds
 
@@ -38,19 +38,21 @@ def to_csv(results: Results, path: FilePath | None = None, *, scale: Scale | Non
     path
         A file to which the text is also written. It appears whole or not at all.
     scale
-        For online games: ``"per_round"``, ``"total"`` for the total regret, or ``"sqrt"`` for the
-        total over sqrt(n), rounded outwards. The last two add a column ``scale``. By default
-        solutions are per round, and rows keep the scale that they have.
+        ``"per_round"`` for the value V as it is, ``"total"`` for n V, ``"sqrt"`` for sqrt(n) V, or
+        a function f of n for f(n) V. All but the first add a column ``scale``. By default
+        solutions are not scaled, and rows keep the scale that they have.
 
     Returns
     -------
     str
         The columns are problem, kind, options, n, value, lower, upper, exact, status and reason.
+        ``value`` is the midpoint of the proved ends. ``status`` is ``ok`` unless the row hit a
+        ``limit``, ``failed``, or is ``unchecked``.
 
     Raises
     ------
     InputError
-        If `results` holds anything else, a value has no total, or the file cannot be written.
+        If `results` holds anything else, a scale does not apply, or the file cannot be written.
 
     Examples
     --------
@@ -77,7 +79,8 @@ def to_latex(
     r"""Results as a LaTeX ``tabular`` that needs no package.
 
     By default a value is a fraction if that is short, and otherwise an interval that is rounded
-    outwards. The cost is linear in the size of the table.
+    outwards. A row that hit a limit shows its interval, with a mark. The cost is linear in the size
+    of the table.
 
     Parameters
     ----------
@@ -87,9 +90,8 @@ def to_latex(
         Give a line to each n and a column to each game, in place of a line to each value. What is
         not a short fraction is then one number, as with ``digits=6``.
     digits
-        Write each value as one number, rounded to so many decimal places. Only proved digits are
-        written: a value whose ends round differently gets fewer places, and stays an interval if
-        they round differently even to a whole number.
+        Write each value as one number with so many decimal places, or as many as are proved. It
+        stays an interval if that would leave only one digit.
 
     Returns
     -------
@@ -106,7 +108,7 @@ def to_latex(
     --------
     >>> import minimax as mm
     >>> print(mm.to_latex({"50% rain": mm.seq_value(mm.problems.prediction(), 2)}).splitlines()[4])
-    50\% rain & $\mathcal{V}^{\mathrm{seq}}$ & adaptive adversary & 2 & $1/4$ \\
+    50\% rain & $\mathcal{V}^{\mathrm{seq}}$ per round & adaptive adversary & 2 & $1/4$ \\
     >>> rows = mm.sweep(["experts:2", "experts:3"], [2, 10])
     >>> print(mm.to_latex(rows, scale="total", wide=True, digits=3), end="")
     % Total regret
@@ -135,18 +137,18 @@ def read_digits(digits: object) -> int | None:
 
 
 def csv_lines(rows: Iterable[Row], columns: Sequence[str], header: bool) -> str:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     stream = io.StringIO()
     writer = csv.DictWriter(stream, columns, extrasaction="ignore")
     if header:
         writer.writeheader()
     for row in rows:
-        safe = dict(row)
-        for column in TEXT_COLUMNS:
-            if (row[column] or "").startswith(FORMULA_STARTS):
-                safe[column] = "'" + row[column]
-        writer.writerow(safe)
+        writer.writerow(row | {column: inert(row[column] or "") for column in TEXT_COLUMNS})
     return stream.getvalue()
+
+
+def inert(text: str) -> str:
+    """A cell's text, with a leading apostrophe if a spreadsheet would run it as a formula."""
+    return "'" + text if text.startswith(FORMULA_STARTS) else text
 
 
 def _written(text: str, path: FilePath | None) -> str:

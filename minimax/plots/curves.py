@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Iterator
 from fractions import Fraction
 
 import numpy as np
@@ -15,9 +16,9 @@ from minimax.base.numbers import Indices, histogram
 from minimax.convex.sets.balls import searching
 from minimax.convex.sets.problem import minima_of
 from minimax.core.convex import ConvexProblem
-from minimax.core.histories import Histories
 from minimax.core.question import Question
 from minimax.core.table import dot
+from minimax.export.strategy_rows.names import Names
 from minimax.numerics import histograms as hist
 from minimax.plots.canvas import drawable
 from minimax.solution import Solution
@@ -49,16 +50,17 @@ def excess_risk(solution: Solution, points: Floats) -> Floats:
 def _plays(solution: Solution, supports: NDArray[np.bool_], budget: Budget) -> Plays:
     """The play after each sample that one of the ``supports[point, outcome]`` can give."""
     question, n = solution._question, solution.n
-    outcomes, histories = question.problem.outcomes, Histories(question)
+    outcomes, names = question.problem.outcomes, Names(question)
     k = len(outcomes)
+    samples: Iterator[Indices]
     if solution.learner.ignores_order:
         count, samples = hist.count(k, n), itertools.combinations_with_replacement(range(k), n)
     else:
-        count, samples = power(k, n), itertools.product(range(k), repeat=n)  # type: ignore[assignment]
+        count, samples = power(k, n), itertools.product(range(k), repeat=n)
     budget.require(count, "samples", 200 * k + 8 * n)
     possible = [set(np.flatnonzero(row).tolist()) for row in np.unique(supports, axis=0)]
     return {
-        sample: histories.flat(solution.learner([outcomes[z] for z in sample]), "A play")
+        sample: names.flat(solution.learner([outcomes[z] for z in sample]))
         for sample in budget.watch(samples)
         if any(support.issuperset(sample) for support in possible)
     }

@@ -8,6 +8,7 @@ import numpy as np
 
 from minimax.base.arrays import Floats
 from minimax.core.decisions.base import StatisticalProblem
+from minimax.core.interval import Interval
 from minimax.decision.questions import DecisionQuestion
 from minimax.plots import canvas
 from minimax.solution import Solution
@@ -54,25 +55,26 @@ def height_name(solution: Solution) -> str:
 def mark(ax: Axes, solution: Solution, x: Floats, y: Floats, weights: Floats) -> None:
     if not len(weights):
         return
-    _, name = NAMES[solution.kind]
+    label = canvas.unique(ax, NAMES[solution.kind][1])
     sizes = 12 + 220 * weights  # areas, in square points
-    style: dict[str, Any] = {"edgecolors": "white", "zorder": 3, "clip_on": False, "label": name}
+    style: dict[str, Any] = {"edgecolors": "white", "zorder": 3, "clip_on": False, "label": label}
     if solution.kind == "worst_rule":  # it may share a picture with the minimax rule's prior
         sizes, style["marker"] = sizes / 3, "D"
     ax.scatter(x, y, sizes, canvas.MARK, **style)
 
 
 def value_text(solution: Solution) -> str:
-    return f"{canvas.title_of(solution.kind)} = {solution:.4g}"
+    return f"{canvas.title_of(solution.kind)} = {Interval(solution.lower, solution.upper):.4g}"
 
 
-def finish(ax: Axes, solution: Solution, xlabel: str, columns: int = 3) -> None:
+def finish(ax: Axes, solution: Solution, xlabel: str) -> None:
     dashes = ":" if solution.kind == "worst_rule" else "--"
-    ax.axhline(
-        float(solution), linestyle=dashes, color="gray", linewidth=1, label=value_text(solution)
-    )
+    label = canvas.unique(ax, value_text(solution))
+    ax.axhline(float(solution), linestyle=dashes, color="gray", linewidth=1, label=label, zorder=1)
     ax.update_datalim([(0, height) for height in _around(solution)], updatex=False)
     ax.autoscale_view()
     title = ", ".join([f"n = {solution.n}", *solution._question.setting()])
-    ax.set(xlabel=xlabel, ylabel=height_name(solution), title=title)
-    canvas.legend_below(ax, columns=columns)
+    ax.set(xlabel=xlabel, ylabel=height_name(solution))
+    canvas.set_title(ax, solution, canvas.text(title))
+    _, entries = ax.get_legend_handles_labels()
+    canvas.legend_below(ax, columns=3 if len(entries) <= 3 else 2)

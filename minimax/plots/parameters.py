@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -98,13 +98,16 @@ def draw_rates(ax: Axes, solution: Solution, problem: ContinuousProblem) -> None
 
 def _curves(ax: Axes, solution: Solution, boxes: Floats) -> None:
     weights, atoms = _atoms(solution)
-    style: dict[str, Any] = {"label": NAMES[solution.kind][0]}
+    first = None
     for box, ((low, high),) in enumerate(boxes):
         inside = atoms[(low <= atoms) & (atoms <= high)]
         rates = np.union1d(np.linspace(low, high, _LINE_STEPS + 1), inside)
-        dots = "o-" if low == high else "-"
-        (line,) = ax.plot(rates, _at_rates(solution, box, rates[:, None]), dots, **style)
-        style = {"color": line.get_color()}  # the boxes of one rule look alike
+        risks = _at_rates(solution, box, rates[:, None])
+        if first is None:
+            first = line = canvas.curve(ax, rates, risks, NAMES[solution.kind][0])
+        else:  # the boxes of one rule look alike
+            (line,) = ax.plot(rates, risks, color=first.get_color(), ls=first.get_linestyle())
+        line.set_marker("o" if low == high else "")
     at_atoms = np.array([_worst_box(solution, boxes, rates)[1] for rates in atoms])
     mark(ax, solution, atoms[:, 0], at_atoms, weights)
     ax.margins(x=0)
@@ -125,7 +128,8 @@ def _square(ax: Axes, solution: Solution, boxes: Floats) -> None:
     mark(ax, solution, atoms[:, 0], atoms[:, 1], weights)
     ax.set(xlabel="success rate of arm 0", ylabel="success rate of arm 1")
     ax.set(xlim=(boxes[:, 0].min(), boxes[:, 0].max()), ylim=(boxes[:, 1].min(), boxes[:, 1].max()))
-    ax.set(title=f"n = {solution.n}, {value_text(solution)}", box_aspect=1)
+    ax.set_box_aspect(1)
+    canvas.set_title(ax, solution, f"n = {solution.n}, {value_text(solution)}")
     canvas.legend_below(ax)
 
 
@@ -155,7 +159,7 @@ def _slices(ax: Axes, solution: Solution, boxes: Floats) -> None:
         moving = np.union1d(np.linspace(low, high, _LINE_STEPS // 4 + 1), centre[arm])
         rates = np.tile(centre, (len(moving), 1))
         rates[:, arm] = moving
-        ax.plot(moving, _at_rates(solution, box, rates), label=f"arm {arm}")
+        canvas.curve(ax, moving, _at_rates(solution, box, rates), f"arm {arm}")
     mark(ax, solution, centre, np.full(len(centre), top), np.full(len(centre), weights.max()))
     ax.margins(x=0)
     finish(ax, solution, "one arm's success rate, with the others at the heaviest atom")
@@ -165,10 +169,12 @@ def draw_finite(ax: Axes, solution: Solution, problem: DecisionProblem) -> None:
     question = _question(solution)
     with solution._limits.start("the risk") as budget:
         risks = exact.risks(parameters_of(question, budget), _rule(solution), budget)
-    # A risk far below the value is drawn as 0, since it may be too small for a float.
-    tops = np.array([canvas.drawable(r) if abs(r) > 1 else float(r) for r in risks])
+    tops = np.array([canvas.drawable_or_zero(risk) for risk in risks])
     tops *= -1 if question.in_gains else 1
-    ax.bar(range(len(tops)), tops, color=canvas.INK, alpha=0.7, label=NAMES[solution.kind][0])
+    # A further rule's bars are narrower and in the next colour, so they hide no earlier ones.
+    label, earlier = canvas.unique(ax, NAMES[solution.kind][0]), len(ax.containers)
+    colour = f"C{earlier}" if earlier else canvas.INK
+    ax.bar(range(len(tops)), tops, 0.8 / (1 + earlier), color=colour, alpha=0.7, label=label)
     weights, thetas = zip(*solution.prior or ())
     places = np.array([problem.parameters.index(theta) for theta in thetas])
     mark(ax, solution, places.astype(float), tops[places], np.array(weights, dtype=float))

@@ -4,31 +4,33 @@ from __future__ import annotations
 
 import itertools
 import math
-import textwrap
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
 from minimax.base.errors import InputError, show
 from minimax.base.numbers import whole
 from minimax.core.convex import ConvexProblem
+from minimax.core.estimation import EstimationProblem
 from minimax.core.labels import Label
 from minimax.core.problem import Problem
-from minimax.export.strategy_rows import STATE_COLUMNS
-from minimax.plots import canvas
+from minimax.core.supervised import SupervisedProblem
+from minimax.decision.questions import DecisionQuestion
+from minimax.export.strategy_rows.names import Names
+from minimax.export.strategy_rows.sheets import GLANCE, as_trial
+from minimax.export.strategy_rows.walks import moments
+from minimax.plots import canvas, grids, rules
 from minimax.solution import Solution
 
 if TYPE_CHECKING:
-    from matplotlib.artist import Artist
     from matplotlib.axes import Axes
-    from matplotlib.container import BarContainer
 
 Gaps = tuple[Fraction, ...]
 
-_MOST_ROWS = 24  # of the table, that fit on a page
 _MOST_PIES = 400  # beyond this a pie is too small to read, and a blend of colours is drawn
 _COLOURS = np.array([[0.84, 0.33, 0.1], [0.0, 0.45, 0.74], [0.2, 0.65, 0.35], [0.7, 0.7, 0.7]])
 _DIRECTIONS = np.array([[0, 1], [-math.sqrt(3) / 2, -0.5], [math.sqrt(3) / 2, -0.5]])
@@ -38,16 +40,18 @@ def strategy(solution: Solution, *, round: int | None = None, ax: Axes | None = 
     """The learner's strategy. The cost is one play for each state that is drawn.
 
     With full information and two comparators, it is the chance of the first, by round and by its
-    lead. With three, it is one round's plays, by how far each comparator is ahead. For any other
-    solution it is the learner's first rows of `Solution.table`, as bars.
+    lead. With three, it is one round's plays, by how far each comparator is ahead. A trial's
+    rule is a map of one arm's successes against the other's, and a rule for a sample of two
+    outcomes has a curve for each decision. Any other learner gets a row for each of its first
+    states: with a column for each point if it predicts labels, and otherwise as bars.
 
     Parameters
     ----------
     solution
         Any solution.
     round
-        The round to draw for three comparators or as bars, from 1. By default three comparators
-        get the middle one, and the bars start at the first.
+        The round to draw for three comparators or in rows, from 1. By default three comparators
+        get the middle one, and the rows start at the first.
     ax
         The axes to draw on. By default those of a new figure.
 
@@ -65,8 +69,9 @@ def strategy(solution: Solution, *, round: int | None = None, ax: Axes | None = 
     Examples
     --------
     >>> import minimax as mm
-    >>> mm.plots.strategy(mm.seq_value(mm.problems.experts(3), 6), round=3).get_title()
-    'Optimal learner in round 3 of 6'
+    >>> print(mm.plots.strategy(mm.seq_value(mm.problems.experts(3), 6), round=3).get_title())
+    experts:3
+    Optimal learner in round 3 of 6
     """
     if not isinstance(solution, Solution):
         raise InputError(f"solution is {show(solution)}, but it must be one Solution.")
@@ -75,12 +80,15 @@ def strategy(solution: Solution, *, round: int | None = None, ax: Axes | None = 
     problem, by_gaps = solution.problem, solution._strategies.gaps is not None
     ax = canvas.axes(ax)
     with solution._limits.start("the picture") as budget:
-        if by_gaps and isinstance(problem, Problem) and len(problem.reference) == 2 and not round:
+        if trial := as_trial(solution._question, solution._strategies):
+            rules.draw_trial(ax, trial)
+            canvas.set_title(ax, solution, f"The rule, n = {solution.n}")
+        elif by_gaps and isinstance(problem, Problem) and len(problem.reference) == 2 and not round:
             _two_comparators(ax, solution, problem, budget)
         elif by_gaps and isinstance(problem, Problem) and len(problem.reference) == 3:
             _three_comparators(ax, solution, problem, round or solution.n // 2 + 1, budget)
         else:
-            _bars(ax, solution, round)
+            _states(ax, solution, round, budget)
     return ax
 
 
@@ -122,7 +130,7 @@ def _two_comparators(ax: Axes, solution: Solution, problem: Problem, budget: Bud
     ax.figure.colorbar(shades, ax=ax, label=f"chance of playing {names[0]}")
     canvas.whole_ticks(ax)
     ax.set(xlabel="round", ylabel=f"lead of {names[0]} over {names[1]}")
-    ax.set_title(f"Optimal learner, n = {solution.n}")
+    canvas.set_title(ax, solution, f"Optimal learner, n = {solution.n}")
 
 
 def _three_comparators(
@@ -160,11 +168,11 @@ def _three_comparators(
     extent = f"gaps up to {float(max(map(max, layer))):.3g}"
     ax.legend(handles=handles, title=extent, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
     ax.set(xlim=(-1.4 * reach, 1.4 * reach), ylim=(-1.15 * reach, 1.55 * reach), aspect="equal")
-    ax.set_title(f"Optimal learner in round {round} of {solution.n}")
+    canvas.set_title(ax, solution, f"Optimal learner in round {round} of {solution.n}")
     ax.set_axis_off()
 
 
-def _pies(ax: Axes, places: np.ndarray, chances: np.ndarray, reach: float) -> None:
+def _pies(ax: Axes, places: Floats, chances: Floats, reach: float) -> None:
     distances = np.linalg.norm(places[:, None] - places, axis=2)
     radius = 0.45 * np.min(distances, where=distances > 0, initial=reach / 2)
     radius = max(radius, reach / 40)  # overlapping pies are better than invisible ones
@@ -176,29 +184,25 @@ def _pies(ax: Axes, places: np.ndarray, chances: np.ndarray, reach: float) -> No
                 ax.add_patch(wedge(place, radius, start, end, facecolor=colour))
 
 
-def _bars(ax: Axes, solution: Solution, round: int | None) -> None:
-    rows = [row for row in solution.table() if row["player"] == "learner"]
-    rows = [row for row in rows if round is None or row.get("round", round) == round]
-    shown = rows[:_MOST_ROWS]
-    columns = [key for row in shown for key in row if key not in STATE_COLUMNS and row[key]]
-    is_point = isinstance(solution.problem, ConvexProblem)
-    lefts = np.zeros(len(shown))
-    handles: dict[str, Artist | BarContainer] = {}
-    for column in dict.fromkeys(columns):
-        sizes = np.array([row.get(column, 0) for row in shown], dtype=float)
-        if is_point:
-            (handles[column],) = ax.plot(sizes, range(len(shown)), "o")
+def _states(ax: Axes, solution: Solution, round: int | None, budget: Budget) -> None:
+    """The plays as curves over the counts of two outcomes, or else state by state."""
+    question, problem = solution._question, solution._question.problem
+    every, is_whole = moments(question, solution._strategies, budget, None if round else GLANCE)
+    own = [moment for moment in every if moment.player == "learner"]
+    own = [moment for moment in own if round is None or moment.round in (None, round)]
+    if not own:
+        raise InputError(f"solution is {show(solution)}, which has no learner's play to draw.")
+    is_point = isinstance(problem, ConvexProblem | EstimationProblem)
+    player = "The rule" if isinstance(question, DecisionQuestion) else "The learner"
+    title = f"{player}, n = {solution.n}"
+    if by_count := rules.counts_of_two(own):
+        rules.draw_counts(ax, by_count, is_point)
+    else:
+        shown = grids.label_rows(ax, own)
+        if isinstance(problem, SupervisedProblem) and Names(question).is_pointwise:
+            grids.draw_points(ax, shown, problem)
         else:
-            handles[column] = ax.barh(range(len(shown)), sizes, left=lefts)
-            lefts += sizes
-    labels = []
-    for row in shown:
-        state = textwrap.shorten(str(row.get("state", "")), 48, placeholder=" ...")
-        labels.append(canvas.text(f"{row['round']}: {state}" if "round" in row else state))
-    ax.set_yticks(range(len(shown)), labels, fontsize=8)
-    ax.set_ylim(len(shown) - 0.5, -0.5)
-    ax.set_xlabel("coordinate" if is_point else "chance")
-    part = f", first {len(shown)} of {len(rows)} rows" if len(rows) > len(shown) else ""
-    ax.set_title(f"The learner's plays, n = {solution.n}{part}")
-    names = list(map(canvas.text, handles))
-    ax.legend(handles.values(), names, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+            grids.draw_bars(ax, shown, is_point)
+        if len(shown) < len(own):
+            title += f", first {len(shown)}" + (f" of {len(own)} states" if is_whole else " states")
+    canvas.set_title(ax, solution, title)

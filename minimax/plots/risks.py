@@ -103,8 +103,7 @@ def _heights(solution: Solution, points: Floats) -> Floats:
         from minimax.plots.parameters import heights
 
         return heights(solution, 0, points[:, None])
-    if solution.kind == "risk":  # a plain table's minimax rule ignores its sample
-        assert isinstance(problem, Problem)
+    if solution.kind == "risk" and isinstance(problem, Problem):  # its rule ignores the sample
         play = solution.learner(problem.outcomes[:1] * solution.n)
         means = [dot(play, column) for column in zip(*as_given(problem))]
         return points @ np.array([canvas.drawable(Fraction(mean)) for mean in means])
@@ -158,7 +157,7 @@ def _curve(ax: Axes, solution: Solution, groups: list[list[int]]) -> None:
     weights, atoms = _atoms(solution, groups)
     points = np.vstack([np.column_stack([1 - shares, shares]), atoms])
     heights, at_atoms = np.split(_heights(solution, _on_outcomes(points, groups)), [len(shares)])
-    ax.plot(shares, heights, label=NAMES[solution.kind][0])
+    canvas.curve(ax, shares, heights, NAMES[solution.kind][0])
     mark(ax, solution, atoms[:, 1], at_atoms, weights)
     ax.set_xlim(0, 1)
     finish(ax, solution, f"P({_name(solution, groups[1])})")
@@ -178,7 +177,7 @@ def _triangle(ax: Axes, solution: Solution, groups: list[list[int]]) -> None:
     for group, corner, rise in zip(groups, _CORNERS, (-14, -14, 7)):
         name = _name(solution, group)
         ax.annotate(name, corner, (0, rise), textcoords="offset points", ha="center")
-    ax.set_title(f"n = {solution.n}, {value_text(solution)}", pad=24)
+    canvas.set_title(ax, solution, f"n = {solution.n}, {value_text(solution)}", pad=24)
     ax.set_aspect("equal")
     ax.set_axis_off()
     if len(weights):
@@ -213,10 +212,10 @@ def _slices(ax: Axes, solution: Solution) -> None:
         _heights(solution, np.vstack([*slices, atoms])), len(shares) * np.arange(1, len(atoms) + 1)
     )
     for heights, name in zip(lines, names):
-        ax.plot(shares, heights, label=f"from {name}")
+        canvas.curve(ax, shares, heights, f"from {name}")
     mark(ax, solution, np.array(places), at_atoms, weights[: len(atoms)])
     ax.set_xlim(0, 1)
-    finish(ax, solution, "slices: two outcomes trade their chance, and the rest stay fixed", 2)
+    finish(ax, solution, "slices: two outcomes trade their chance, and the rest stay fixed")
 
 
 def _bars(ax: Axes, solution: Solution) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import statistics
+import textwrap
 from collections import Counter
 from collections.abc import Hashable, Mapping
 from fractions import Fraction
@@ -14,7 +15,8 @@ from minimax.base.errors import InputError
 from minimax.core import display
 from minimax.core.labels import label_text
 from minimax.export.graph import game_graph
-from minimax.export.strategy_rows.names import Names, number_text
+from minimax.export.strategy_rows.names import Names
+from minimax.export.strategy_rows.states import number_text
 from minimax.plots import canvas
 from minimax.solution import Solution
 
@@ -30,14 +32,15 @@ _CHARACTER, _LINE = 0.66, 1.45  # a character's greatest width and a line's heig
 _BOX_WIDTH, _BOX_HEIGHT = 0.6, 0.84  # as shares of the distance to the next box
 _MOST_LABELS = 12  # with more lines than this between two rounds, no label shows which is its own
 _MARGIN = 1.1  # inches, for the title and the ticks
+_LEAST_WIDTH = 36  # font sizes, which the title and the key need
 
 
 def graph(solution: Solution, *, ax: Axes | None = None) -> Axes:
     """A small `game_graph`, at the cost of building it.
 
     A box is a state before a round. It shows the regret to come, the comparators' gaps or the last
-    round's moves, and both players' plays. A line is as thick as it is likely. Under partial
-    feedback, only histories that can occur are drawn.
+    round's moves, and both players' plays, and a key below says which number is which. A line is
+    as thick as it is likely. Under partial feedback, only histories that can occur are drawn.
 
     Parameters
     ----------
@@ -76,7 +79,10 @@ def graph(solution: Solution, *, ax: Axes | None = None) -> Axes:
     widest = max(len(line) for lines in texts.values() for line in lines)
     across = (widest + 1) * _CHARACTER / _BOX_WIDTH
     down = (max(map(len, texts.values())) + 0.5) * _LINE / _BOX_HEIGHT
-    needed = len(layers) * across, tallest * down
+    across = max(across, _LEAST_WIDTH / len(layers))
+    key = _key(names, int(len(layers) * across / _CHARACTER))
+    below = (len(key) + 1) * _LINE / down  # the key's height, in boxes
+    needed = len(layers) * across, (tallest + below) * down
     ax = canvas.axes(ax, (needed[0] * _FONT / 72 + _MARGIN, needed[1] * _FONT / 72 + _MARGIN))
     room = np.array(ax.get_window_extent().size) * 72 / ax.figure.dpi  # in points
     if ax.figure.get_layout_engine() is not None and len(ax.figure.axes) == 1:
@@ -86,10 +92,15 @@ def graph(solution: Solution, *, ax: Axes | None = None) -> Axes:
     places = _places(game, layers, tallest)
     for node, lines in texts.items():
         _box(ax, places[node], lines, font)
-    _edges(ax, game, places, (font / room[0] * len(layers), font / room[1] * tallest), font)
-    ax.set(xlim=(0.5, len(layers) + 0.5), ylim=(-tallest / 2, tallest / 2), xlabel="round")
-    ax.set(xticks=range(1, len(layers) + 1), yticks=[], title="Regret to come")
-    ax.spines[["left", "right", "top"]].set_visible(False)
+    letter = font / room[0] * len(layers), font / room[1] * (tallest + below)
+    _edges(ax, game, places, letter, font)
+    ax.text(0.5, -tallest / 2 - below, canvas.text("\n".join(key)), size=font, va="bottom")
+    ax.set(xlim=(0.5, len(layers) + 0.5), ylim=(-tallest / 2 - below, tallest / 2), yticks=[])
+    rounds = range(1, len(layers) + 1)
+    ax.set_xticks(rounds, [f"round {t}" for t in rounds], size=min(_FONT, 1.5 * font))
+    ax.xaxis.tick_top()
+    canvas.set_title(ax, solution, "Regret to come")
+    ax.spines[["left", "right", "bottom"]].set_visible(False)
     return ax
 
 
@@ -131,9 +142,28 @@ def _lines(state: Mapping[str, Any], solution: Solution, names: Names) -> list[s
         decision, outcome = state["history"][-1]
         lines.append(f"after {label_text(decision)} against {label_text(outcome)}")
     lines.append("gaps " + " ".join(map(number_text, state["gaps"])))
-    lines.append("learner " + " ".join(map(_number, names.play(state["learner"]).values())))
+    play = names.play(state["learner"])
+    lines.append("learner " + " ".join(_number(play[name]) for name in _entries(names)))
     lines.append("adversary " + " ".join(map(_number, state["adversary"])))
     return lines
+
+
+def _entries(names: Names) -> list[str]:
+    return [name for name in names.actions if name not in names.implied]
+
+
+def _key(names: Names, width: int) -> list[str]:
+    """The lines that say what each number in a box is."""
+    learner = "predicting (point -> label)" if names.is_pointwise else "playing"
+    sentences = [
+        "In bold: the total regret still to come.",
+        f"gaps: how far behind the leader is each of {', '.join(names.comparators)}.",
+        f"learner: the chances of {learner} {', '.join(_entries(names))}.",
+        f"adversary: the chances of {', '.join(names.outcomes)}.",
+    ]
+    return [
+        line for text in sentences for line in textwrap.wrap(text, width, subsequent_indent="   ")
+    ]
 
 
 def _number(value: Fraction) -> str:

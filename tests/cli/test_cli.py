@@ -102,7 +102,7 @@ def test_files_that_it_writes(run):
         ("seq experts:2 -n 1 --time-limit 0", 2, "--time-limit is"),
         ("seq bandit:2 -n 1 --deterministic", 2, "--no-randomized needs"),
         ("pac experts:2 -n 1 --epsilon 0", 2, "not a hypothesis class"),
-        ("sweep experts:2 -n 1 --kind iid --scale total", 2, "--scale total is for"),
+        ("risk treatment_choice -n 1x2 --scale total", 2, "--scale needs one n"),
         ("sweep experts:2 -n 1 --jobs 0", 2, "--jobs is 0"),
         ("sweep experts:2 -n 1 --kind iid --adversary oblivious", 2, "adversary"),
         ("verify missing.json", 2, "Cannot read"),

@@ -1,6 +1,7 @@
 """What comes out: strategies, totals, files, and what a limit leaves."""
 
 import re
+from dataclasses import replace
 from fractions import Fraction as F
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import minimax as mm
-from minimax.cli.commands import sweep
+from minimax.cli import workers
 from minimax.online.partial_feedback import solve as partial_feedback
 
 
@@ -82,14 +83,14 @@ def test_finished_rows_reach_the_files_after_a_limit(run):
 
 @pytest.mark.parametrize("command", ["seq", "sweep"])
 def test_finished_rows_reach_the_file_after_ctrl_c(run, monkeypatch, command):
-    real = partial_feedback.solve
+    real = partial_feedback.SOLVER
 
     def interrupted(question, *rest):
         if question.n == 3:
             raise KeyboardInterrupt
-        return real(question, *rest)
+        return real.solve(question, *rest)
 
-    monkeypatch.setattr(partial_feedback, "solve", interrupted)
+    monkeypatch.setattr(partial_feedback, "SOLVER", replace(real, solve=interrupted))
     assert run(f"{command} bandit:2 -n 1-3 --csv rows.csv", 130) == "minimax: interrupted.\n"
     assert "3/8" in run.out
     assert list(pd.read_csv("rows.csv")["exact"]) == ["1/2", "3/8"]
@@ -176,8 +177,8 @@ def test_a_sweep_spells_its_reasons_as_flags_and_ignores_a_default(run):
 
 
 def test_there_are_no_more_workers_than_the_system_takes(monkeypatch):
-    assert sweep.workers(10**12, rows=5) == 5
+    assert workers.count(10**12, tasks=5) == 5
     monkeypatch.setattr("sys.platform", "linux")
-    assert sweep.workers(64, rows=100) == 64
+    assert workers.count(64, tasks=100) == 64
     monkeypatch.setattr("sys.platform", "win32")
-    assert sweep.workers(64, rows=100) == 61
+    assert workers.count(64, tasks=100) == 61

@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import minimax as mm
-from minimax.core import display
 from minimax.core.interval import Interval
 
 TENTH, WIDE = Interval(F(1, 10), F(1, 10)), Interval(F(1), F(2))
@@ -36,10 +35,29 @@ def test_a_float_that_is_the_exact_value_equals_it_though_it_prints_short():
     assert Interval(F(1, 2**70), F(1, 2**70)) == 2.0**-70
 
 
-def test_a_number_inside_a_wider_interval_is_unequal_with_a_warning(recwarn):
-    assert WIDE != 3 and not recwarn
-    with pytest.warns(UserWarning, match="may or may not be 1.5"):
-        assert WIDE != 1.5
+@pytest.mark.parametrize("compare", [operator.eq, operator.ne])
+@pytest.mark.parametrize(
+    "other",
+    [1, 1.5, F(2), Interval(F(3, 2), F(3, 2)), Interval(F(2), F(3)), WIDE],
+    ids=["lower end", "inside", "upper end", "exact", "touching", "itself"],
+)
+def test_equality_that_is_undecided_says_so(compare, other):
+    for pair in [(WIDE, other), (other, WIDE)]:
+        with pytest.raises(mm.LimitError, match="undecided"):
+            compare(*pair)
+
+
+def test_equality_is_decided_outside_the_interval():
+    assert WIDE != 3 and WIDE != 0.99 and WIDE != TENTH and Interval(F(1, 10), F(1, 10)) == TENTH
+
+
+def test_a_narrow_solution_is_not_unequal_to_its_true_value():
+    exact = mm.seq_value(mm.problems.experts(3), 30)
+    narrow = mm.seq_value(mm.problems.experts(3), 30, tol=1e-6)
+    assert narrow.exact is None
+    for pair in [(narrow, exact.exact), (narrow.total, exact.total), (narrow, exact.total / 30)]:
+        with pytest.raises(mm.LimitError, match="undecided"):
+            operator.ne(*pair)
 
 
 def test_order_is_decided_by_the_ends():
@@ -70,7 +88,8 @@ def test_arithmetic_holds_every_result(operation, first, second):
 
 
 def test_signs_and_sums():
-    assert (-WIDE, abs(WIDE - 1.25)) == (Interval(F(-2), F(-1)), Interval(F(0), F(3, 4)))
+    ends = [(result.lower, result.upper) for result in (-WIDE, abs(WIDE - 1.25))]
+    assert ends == [(-2, -1), (0, F(3, 4))]
     assert sum([TENTH] * 10) == 1
 
 
@@ -79,19 +98,8 @@ def test_a_value_beyond_floats_says_so():
         float(Interval(F(10**400), F(10**400)))
 
 
-@pytest.mark.parametrize(
-    ("lower", "upper", "text"),
-    [
-        ("0.12344", "0.12346", "0.123 (width 2e-5)"),
-        ("0.1999999", "0.2000001", "0.200000 (width 2e-7)"),
-        ("-0.001", "0.002", "[-0.001, 0.002] (width 3e-3)"),
-    ],
-)
-def test_only_proved_digits_are_shown(lower, upper, text):
-    assert str(Interval(F(lower), F(upper))) == text
-
-
-@given(FRACTIONS, st.sampled_from([-1, 0, 1]), st.sampled_from([-5000, 5000]))
-def test_a_long_fraction_rounds_as_a_short_one(value, direction, exponent):
-    long = Decimal(display.decimal(value * F(10) ** exponent, 6, direction))
-    assert long.scaleb(-exponent) == Decimal(display.decimal(value, 6, direction))
+def test_what_is_computed_from_an_unchecked_value_prints_as_unchecked():
+    claim = Interval(F(9, 23), F(9, 23), checked=False)
+    for result in (claim, -claim, abs(claim), 3 * claim, TENTH + claim, 1 / claim):
+        assert all(text.endswith(" (unchecked)") for text in (str(result), f"{result:.2f}"))
+    assert f"{3 * TENTH:.2f}" == "0.30"

@@ -1,3 +1,5 @@
+import re
+
 import networkx as nx
 import pytest
 
@@ -41,3 +43,12 @@ def test_merging_keeps_every_value_of_the_tree():
 def test_other_solutions_are_refused():
     with pytest.raises(mm.InputError, match="seq_value"):
         mm.game_graph(mm.iid_value(naive.BIT, 1))
+
+
+def test_numbers_past_five_thousand_digits_print():
+    solution = mm.seq_value(mm.Problem([[0, 10**4999 + 7], [1, 0]]), 3)
+    graph = mm.game_graph(solution)
+    assert graph.nodes[graph.graph["root"]]["value"] == solution.total
+    tables = [solution.table(), solution.table(merged=False)]
+    for data in (graph.nodes(data=True), graph.edges(data=True), *tables):
+        assert re.search(r"\d{5000}", repr(data))

@@ -30,7 +30,7 @@ def test_sweeps_that_share_a_file_lose_no_row(path):
     def write(letter):
         for n in range(1, 16):
             journal = Journal(path)
-            journal.resume(set())  # rewrites the file while the others add to it
+            journal.resume(set(), {})  # rewrites the file while the others add to it
             journal.add([finished(letter, n)])
 
     with ThreadPoolExecutor(3) as pool:
@@ -50,7 +50,7 @@ def test_a_rerun_keeps_one_row_for_each_job_and_prefers_a_finished_one(path):
     done = finished("a", 1)
     stopped = done.stopped_by(mm.LimitError("too slow"))
     Journal(path).add([stopped, done, done, stopped])
-    assert Journal(path).resume({(done.key, 1)}) == {(done.key, 1): done}
+    assert Journal(path).resume({(done.key, 1)}, {}) == {(done.key, 1): done}
     assert places(path) == [("a", 1)]
 
 
@@ -64,7 +64,7 @@ def test_a_full_disk_is_an_input_error_and_the_file_resumes(path, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(mm.InputError, match="No space left"):
         patch.setattr(os, "fsync", full)
         journal.add([finished("a", 2)])
-    assert Journal(path).resume({(first.key, 1)}) == {(first.key, 1): first}
+    assert Journal(path).resume({(first.key, 1)}, {}) == {(first.key, 1): first}
 
 
 @pytest.mark.parametrize(("old", "new"), [("1/2,1/2,", "1/2,1/3,"), (",2,", ",x,"), (",ok,", ",")])
@@ -73,5 +73,5 @@ def test_a_damaged_row_is_refused_and_the_file_left_alone(path, old, new):
     damaged = path.read_text().replace(old, new, 1)
     path.write_text(damaged)
     with pytest.raises(mm.InputError, match="Cannot resume"):
-        Journal(path).resume(set())
+        Journal(path).resume(set(), {})
     assert path.read_text() == damaged

@@ -1,5 +1,6 @@
 import csv
 import io
+import math
 from fractions import Fraction as F
 
 import pandas as pd
@@ -7,7 +8,8 @@ import polars as pl
 import pytest
 
 import minimax as mm
-from minimax.export.records import records
+from minimax.core.interval import Interval
+from minimax.export.records import Record, records
 from tests import naive
 
 
@@ -78,13 +80,56 @@ def test_totals_that_were_read_back_are_not_taken_for_values_per_round():
 
 
 @pytest.mark.parametrize(
+    ("scale", "factor", "heading"),
+    [
+        ("total", 4, r"$n\,\times$ value"),
+        ("sqrt", 2, r"$\sqrt{n}\,\times$ value"),
+        (lambda n: F(n, 3), F(4, 3), r"$f(n)\,\times$ value"),
+    ],
+    ids=["n", "root", "function"],
+)
+def test_a_value_on_a_sample_is_scaled(scale, factor, heading):
+    solution = mm.minimax_risk(mm.problems.estimation("square"), 4)
+    (row,) = csv.DictReader(io.StringIO(mm.to_csv(solution, scale=scale)))
+    assert F(row["exact"]) == factor * F(1, 36)
+    assert heading in mm.to_latex([row])
+
+
+def test_a_rounded_factor_gives_no_exact_value_and_cannot_be_undone():
+    for n in (2, 3, 5):  # the float of the root is above it at 2 and 5, and below it at 3
+        (row,) = mm.sweep("experts:2", [n], scale=math.sqrt)
+        value = mm.seq_value(naive.BIT, n).exact
+        assert F(row["lower"]) ** 2 < n * value**2 < F(row["upper"]) ** 2
+    with pytest.raises(mm.InputError, match="cannot be undone"):
+        mm.to_csv([row], scale="total")
+
+
+def test_sizes_that_differ_need_a_function():
+    row = Record("trial", "risk", "", (2, 3), Interval(F(1), F(1))).row()
+    assert records([row], sum)[0].bounds == 5
+    with pytest.raises(mm.InputError, match="needs one n"):
+        records([row], "sqrt")
+
+
+def test_a_solution_that_was_not_checked_exports_as_such(tmp_path):
+    mm.seq_value(naive.BIT, 2).save(tmp_path / "proof.json")
+    claim = mm.load(tmp_path / "proof.json", check=False)
+    (row,) = csv.DictReader(io.StringIO(mm.to_csv(claim, scale="total")))
+    assert (row["status"], row["exact"], row["upper"]) == ("unchecked", "", "1/2")
+    for text in (str(claim), repr(claim), str(claim.total), claim._repr_html_()):
+        assert "(unchecked)" in text
+    assert "$1/2$ (unchecked)" in mm.to_latex([row], wide=True)
+    assert "unchecked" not in mm.to_latex(mm.load(tmp_path / "proof.json"))
+
+
+@pytest.mark.parametrize(
     ("arguments", "cause"),
     [
         ({"results": 3}, "results has 3"),
         ({"results": "rows.csv"}, "results has 'rows.csv'"),
         ({"results": pd.DataFrame({"n": [1]})}, "rows of a sweep"),
         ({"path": 1}, "path is 1"),
-        ({"scale": "total"}, "has no total"),
+        ({"scale": lambda n: "many"}, r"scale\(1\) is 'many'"),
         ({"scale": "all"}, "must be one of"),
         ({"digits": -1}, "digits is -1"),
         ({"digits": 10**9}, "at most 100"),

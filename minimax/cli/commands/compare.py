@@ -6,9 +6,10 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
 import minimax as mm
-from minimax.cli import flags, inputs, printing, values
+from minimax.cli import flags, inputs, printing, values, workers
 from minimax.cli.messages import Status
 from minimax.cli.values import Result
+from minimax.export import scales
 from minimax.online.questions import SeqQuestion
 from minimax.statistical.questions import IidQuestion
 
@@ -21,23 +22,18 @@ def declare(parser: ArgumentParser) -> None:
     flags.add_adversary(parser)
     flags.add_realizable(parser)
     values.declare(parser)
+    workers.add_jobs(parser)
 
 
 def run(args: Namespace) -> Status:
     problem = inputs.problem(args)
-
-    def online(n: int) -> mm.Solution:
-        options = flags.options(args, [SeqQuestion])
-        return mm.seq_value(problem, n, **options, tol=args.tol, **flags.limits(args))
-
-    def batch(n: int) -> mm.Solution:
-        options = flags.options(args, [IidQuestion])
-        return mm.iid_value(problem, n, **options, tol=args.tol, **flags.limits(args))
-
+    online = values.solver(args, mm.seq_value, problem, **flags.options(args, [SeqQuestion]))
+    batch = values.solver(args, mm.iid_value, problem, **flags.options(args, [IidQuestion]))
     results = values.run_solvers(args, [online, batch], lambda results: _print(args, results))
-    if any(verdict(iid, seq) == "refuted" for iid, seq in _pairs(results)):
+    verdicts = {verdict(iid, seq) for iid, seq in _pairs(results)}
+    if "refuted" in verdicts:
         return Status.REFUTED
-    return Status.OK
+    return Status.LIMIT if "undecided" in verdicts else Status.OK
 
 
 def verdict(iid: Result | None, seq: Result) -> str:
@@ -65,8 +61,8 @@ def _print(args: Namespace, results: Sequence[Result]) -> None:
         data = [
             {
                 "n": seq.record.n,
-                "iid": iid and iid.data(),
-                "seq": seq.data(),
+                "iid": iid and {"n": seq.record.n} | iid.data(args.scale),
+                "seq": {"n": seq.record.n} | seq.data(args.scale),
                 "verdict": verdict(iid, seq),
             }
             for iid, seq in pairs
@@ -74,7 +70,9 @@ def _print(args: Namespace, results: Sequence[Result]) -> None:
         printing.print_json(data)
         return
     rows = [
-        [seq.record.n, iid.text() if iid else "", seq.text(), verdict(iid, seq)]
+        [seq.record.n, iid.text(args.scale) if iid else "", seq.text(args.scale), verdict(iid, seq)]
         for iid, seq in pairs
     ]
-    printing.print_table(["n", "V^iid", "V^seq", "V^iid <= V^seq"], rows)
+    online = "V^seq per round" if args.scale == "per_round" else "V^seq"
+    headings = [scales.heading(args.scale, False, title) for title in ("V^iid", online)]
+    printing.print_table(["n", *headings, "V^iid <= V^seq"], rows)

@@ -5,10 +5,9 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 import minimax as mm
-from minimax.cli import files, flags, inputs, values
+from minimax.cli import files, flags, inputs, values, workers
 from minimax.cli.messages import Status
 from minimax.statistical.questions import IidQuestion
-from minimax.tables.read import read_distributions
 
 SUMMARY = "V^iid, the least worst-case excess risk"
 
@@ -22,17 +21,13 @@ def declare(parser: ArgumentParser) -> None:
     )
     values.declare(parser)
     files.add_save(parser)
+    workers.add_jobs(parser)
 
 
 def run(args: Namespace) -> Status:
     problem = inputs.problem(args)
     options = flags.options(args, [IidQuestion])
     if args.distributions:
-        options["distributions"] = read_distributions(
-            args.distributions, problem.outcomes, args.decimal, separator=args.separator
-        )
-
-    def solve(n: int) -> mm.Solution:
-        return mm.iid_value(problem, n, **options, tol=args.tol, **flags.limits(args))
-
+        options["distributions"] = inputs.distributions(args, problem.outcomes)
+    solve = values.solver(args, mm.iid_value, problem, **options)
     return values.run(args, IidQuestion.title, solve)

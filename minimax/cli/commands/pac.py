@@ -38,12 +38,9 @@ def add_agnostic(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> Status:
     problem = problems(args, [args.problem])[args.problem]
     options = flags.options(args, [PacQuestion])
-
-    def solve(n: int) -> mm.Solution:
-        assert isinstance(problem, Problem | SupervisedProblem)
-        return mm.pac_value(problem, n, **options, tol=args.tol, **flags.limits(args))
-
-    return values.run(args, PacQuestion.title, solve)
+    return values.run(
+        args, PacQuestion.title, values.solver(args, mm.pac_value, problem, **options)
+    )
 
 
 def problems(args: Namespace, texts: list[str]) -> dict[str, AnyProblem]:

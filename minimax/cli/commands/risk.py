@@ -6,11 +6,9 @@ from argparse import ArgumentParser, Namespace
 
 import minimax as mm
 from minimax.base.errors import InputError, show
-from minimax.cli import decisions, files, flags, inputs, values
-from minimax.cli.messages import Status
+from minimax.cli import decisions, files, inputs, values
+from minimax.cli.messages import Status, log
 from minimax.core.decisions.base import StatisticalProblem
-from minimax.core.decisions.counts import Horizon
-from minimax.core.gains import warn
 from minimax.core.problem import Problem
 from minimax.decision.questions import RiskQuestion
 
@@ -33,13 +31,10 @@ def run(args: Namespace) -> Status:
             "For its excess risk, run 'minimax iid'."
         )
     if isinstance(problem, Problem):
-        warn(
+        log.info(
             "With no --likelihood, the columns are outcomes with any distribution, and data do not "
             "change this value. For the excess risk, run 'minimax iid'."
         )
-
-    def solve(n: Horizon) -> mm.Solution:
-        return mm.minimax_risk(problem, n, tol=args.tol, **flags.limits(args))
-
+    solve = values.solver(args, mm.minimax_risk, problem)
     in_gains = RiskQuestion.ask(problem, 0).in_gains
     return values.run(args, "guaranteed gain" if in_gains else RiskQuestion.title, solve)

@@ -19,7 +19,7 @@ def declare(parser: ArgumentParser) -> None:
     flags.add_randomized(parser)
     flags.add_realizable(parser)
     flags.add_regret(parser)
-    values.declare(parser, scaled=True)
+    values.declare(parser)
     files.add_save(parser)
     parser.add_argument(
         "--efg",

@@ -6,10 +6,11 @@ from argparse import ArgumentParser, Namespace
 
 import minimax as mm
 from minimax.certificates.codec import encode
-from minimax.cli import flags, printing
+from minimax.cli import files, flags, printing, strategies
 from minimax.cli.messages import Status, run_all
 from minimax.cli.strategies import Listing
-from minimax.export.records import bounds_text
+from minimax.cli.values import Result
+from minimax.export.records import Record
 
 SUMMARY = "check a certificate"
 
@@ -23,30 +24,32 @@ def declare(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> Status:
+    files.check(args, [1])
     solution = mm.verify(args.certificate, **flags.limits(args))
-    if args.json:
-        _print_json(args, solution)
-        return Status.OK
-    sentence = f"Verified: {solution._question.describe()}, is {solution} for {solution.problem!r}."
-    if solution.exact is None:
-        sentence += f" It lies in {printing.bracketed(solution)}."
-    print(sentence)
-    if args.show:
-        Listing.of(solution, flags.checked_limits(args)).print()
+    result = Result(solution, Record.of(args.certificate, solution))
+
+    def list_strategies() -> None:
+        result.listing = Listing.of(solution, args)
+        strategies.write(args, [result.listing])
+
+    # The verdict is printed even if the strategies are too large to list.
+    run_all(list_strategies, lambda: (_print_json if args.json else _print)(result))
     return Status.OK
 
 
-def _print_json(args: Namespace, solution: mm.Solution) -> None:
-    data: dict[str, object] = {
-        "claim": solution._question.describe(),
-        "kind": solution.kind,
-        "n": solution.n,
-        **bounds_text(solution),
-        "options": {name: encode(value) for name, value in solution.options.items()},
-    }
+def _print(result: Result) -> None:
+    solution, question = result.solution, result.solution._question
+    value = result.text() + question.unit()
+    sentence = f"Verified: {question.describe()}, is {value} for {solution.problem!r}."
+    if solution.exact is None:
+        sentence += f" It lies in {printing.bracketed(solution)}."
+    print(sentence)
+    if result.listing:
+        result.listing.print()
 
-    def add_strategies() -> None:
-        if args.show:
-            data.update(Listing.of(solution, flags.checked_limits(args)).data())
 
-    run_all(add_strategies, lambda: printing.print_json(data))
+def _print_json(result: Result) -> None:
+    solution = result.solution
+    claim = {"claim": solution._question.describe(), "kind": solution.kind, "n": solution.n}
+    options = {name: encode(value) for name, value in solution.options.items()}
+    printing.print_json(claim | result.data() | {"options": options})

@@ -16,8 +16,10 @@ from minimax.core.labels import Label, label_text
 from minimax.core.problem import Problem
 from minimax.core.proof import Moment, State, Strategies
 from minimax.core.question import Question
+from minimax.core.supervised import SupervisedProblem
 from minimax.decision.questions import MatrixQuestion
 from minimax.export.strategy_rows.names import Names
+from minimax.export.strategy_rows.states import Numbers
 
 Seen = tuple[Label, ...]  # what the learner has seen: outcomes, or (decision, signal) pairs
 Rounds = tuple[tuple[Any, Label], ...]  # what the adversary has seen: (decision, outcome) pairs
@@ -25,21 +27,30 @@ Rounds = tuple[tuple[Any, Label], ...]  # what the adversary has seen: (decision
 _BYTES_PER_NUMBER = 300  # a fraction, and its place in a row
 
 
-def moments(question: Question, strategies: Strategies, budget: Budget) -> Iterator[Moment]:
-    walk = Walk(question, strategies, budget)
+def moments(
+    question: Question, strategies: Strategies, budget: Budget, most: int | None = None
+) -> tuple[list[Moment], bool]:
+    """What each player does in each state, and whether that is all.
+
+    The walk of an online player may end with the round in which it passes `most` states.
+    """
+    if strategies.moments is not None:
+        return list(budget.watch(strategies.moments(budget))), True
+    walk = Walk(strategies.played_as or question, strategies, budget, most or math.inf)
     if question.takes_sample:
-        yield from walk.samples()
-    elif isinstance(question, MatrixQuestion):
-        for moment in itertools.chain(walk.learner(), walk.adversary()):
-            yield Moment(moment.player, None, None, moment.play)
-    else:
-        yield from walk.learner()
-        yield from walk.adversary()
+        return list(walk.samples()), True
+    every = [*walk.learner(), *walk.adversary()]
+    if isinstance(question, MatrixQuestion):
+        every = [Moment(moment.player, None, None, moment.play) for moment in every]
+    return every, walk.is_whole
 
 
 class Walk:
-    def __init__(self, question: Question, strategies: Strategies, budget: Budget) -> None:
+    def __init__(
+        self, question: Question, strategies: Strategies, budget: Budget, most: float
+    ) -> None:
         self.question, self.strategies, self.budget = question, strategies, budget
+        self.most, self.is_whole = most, True
         self.names, self.outcomes = Names(question), question.problem.outcomes
         self.events: Sequence[Label] = self.outcomes
         if question.partial_feedback:
@@ -80,13 +91,22 @@ class Walk:
     def layers(self) -> Iterator[list[tuple[Seen, Any]]]:
         """For each round, a history that leads to each of the learner's states, with its play."""
         histories: list[Seen] = [()]
+        visited = 0
         for t in range(self.question.n):
+            if not self._goes_on(visited):
+                return
+            visited += len(histories)
             plays = [(seen, self._play(seen)) for seen in self.budget.watch(histories)]
             plays = [(seen, play) for seen, play in plays if play is not None]
             yield plays
             if t + 1 < self.question.n:
                 longer = ((*seen, event) for seen, play in plays for event in self._events(play))
                 histories = self._one_for_each_state(longer)
+
+    def _goes_on(self, visited: int) -> bool:
+        """Whether a player's walk takes another round after so many states."""
+        self.is_whole &= visited <= self.most
+        return visited <= self.most
 
     def learner(self) -> Iterator[Moment]:
         for t, layer in enumerate(self.layers(), 1):
@@ -120,11 +140,16 @@ class Walk:
         """The least that the learner's play is known to depend on."""
         if self.strategies.state is not None:
             return self.strategies.state(seen)
+        is_class = isinstance(self.question.problem, SupervisedProblem)
         if self.strategies.gaps is not None:
-            return dict(zip(self.names.comparators, self.strategies.gaps(seen)))
+            gaps = zip(self.names.comparators, self.strategies.gaps(seen))
+            if self.question.realizable:  # a hypothesis that has never erred has a gap of 0
+                return Numbers("alive", ((f, int(gap is not None)) for f, gap in gaps), True)
+            return Numbers("gap", gaps, is_class)
         if self.strategies.ignores_order:
             counts = Counter(seen)
-            return {name: counts[event] for name, event in zip(self._event_names, self.events)}
+            seen_so_often = zip(self._event_names, (counts[event] for event in self.events))
+            return Numbers("count", seen_so_often, is_class)
         return _history_text(seen)
 
     def adversary(self) -> Iterator[Moment]:
@@ -154,7 +179,11 @@ class Walk:
         if self.question.kind.startswith("worst"):
             reacts = self.strategies.witness is None
         layer: list[Rounds] = [()]
+        visited = 0
         for t in range(1, self.question.n + 1):
+            if not self._goes_on(visited):
+                return
+            visited += len(layer)
             following: list[Rounds] = []
             for rounds in self.budget.watch(layer):
                 try:
