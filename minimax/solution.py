@@ -12,7 +12,7 @@ from typing import Any
 
 from minimax.base.budget import Budget, Limits
 from minimax.base.errors import InputError, LimitError, show
-from minimax.base.numbers import Distribution
+from minimax.base.numbers import Distribution, flag
 from minimax.certificates import files as certificates
 from minimax.core import display
 from minimax.core.interval import Interval
@@ -99,7 +99,6 @@ class Solution(Interval):
     _question: Question
     _provider: Proof | Callable[[Budget], Proof]
     _limits: Limits = field(default_factory=Limits)  # for the strategies and the certificate
-    checked: bool = True
 
     @property
     def problem(self) -> AnyProblem:
@@ -264,13 +263,18 @@ class Solution(Interval):
                 f"This is {show(self)}, but value(history) needs the seq_value of a finite game "
                 "with full information, against an adaptive or oblivious adversary."
             )
-        return Interval(*to_come(history))
+        return Interval(*to_come(history), checked=self.checked)
 
-    def table(self) -> list[strategy_rows.Row]:
+    def table(self, *, merged: bool = True) -> list[strategy_rows.Row]:
         """The strategies as rows for a DataFrame.
 
         There is a row for each sample's counts, or for each round and state, and that is the cost.
-        States of one round in which a player plays alike share a row.
+
+        Parameters
+        ----------
+        merged
+            Whether the states of one round in which a player plays alike share a row. Otherwise
+            counts and gaps are columns of numbers, such as ``count wet``, in place of ``state``.
 
         Returns
         -------
@@ -293,12 +297,10 @@ class Solution(Interval):
         dry=1, wet=0 9/25
         dry=0, wet=1 1
         """
-        return self._table_within(self._limits)
-
-    def _table_within(self, limits: Limits) -> list[strategy_rows.Row]:
-        with limits.start("the table of strategies") as budget:
+        merged = flag(merged, "merged")
+        with self._limits.start("the table of strategies") as budget:
             self._proof_within(budget)
-            return strategy_rows.rows(self._question, self._strategies, budget)
+            return strategy_rows.rows(self._question, self._strategies, budget, merged)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a certificate for `load` and `verify`. The file appears whole or not at all.
@@ -375,7 +377,9 @@ class Solution(Interval):
         cells = [[text] for text in facts.values()]
         page = display.html_table("", list(facts), [self._question.describe()], cells)
         try:
-            return page + strategy_rows.html(self._table_within(_GLANCE))
+            with _GLANCE.start("the table of strategies") as budget:
+                self._proof_within(budget)
+                return page + strategy_rows.html(self._question, self._strategies, budget)
         except LimitError:
             return page + display.html_note("The strategies are large: call table() to list them.")
 
