@@ -124,8 +124,8 @@ class Solution(Interval):
     def total(self) -> Interval | None:
         """The cumulative regret of an online game, and ``None`` for other games.
 
-        It equals a number only if it is exactly that number. ``<`` and the like raise `LimitError`
-        if the intervals do not decide them. ``+``, ``-``, ``*`` and ``/`` give intervals.
+        ``==``, ``<`` and the like raise `LimitError` if the intervals do not decide them. ``+``,
+        ``-``, ``*`` and ``/`` give intervals.
         """
         return self * self.n if self._question.online else None
 

@@ -17,7 +17,7 @@ def test_what_a_solution_says_of_itself():
     assert solution.options == {"adversary": "adaptive", "randomized": True, "realizable": False}
     assert solution.options["adversary"] == "adaptive" and "epsilon" not in solution.options
     assert (solution.prior, solution.witness, mm.iid_value(BIT, 1).total) == (None, None, None)
-    assert repr(solution) == "<Solution: V^seq at n = 2, adaptive adversary: 9/16>"
+    assert repr(solution) == "<Solution: V^seq at n = 2, adaptive adversary: 9/16 per round>"
 
 
 def test_solutions_are_equal_by_content_and_ordered_by_value():
