@@ -161,7 +161,9 @@ class _Builder:
             step = advance(table, position.gaps, z, question.n - len(rounds) - 1)
             if step is None:
                 continue
-            attributes["value"] += adversary[z] * (table.cost(play, z) - step.leader_loss) * table.unit
+            attributes["value"] += (
+                adversary[z] * (table.cost(play, z) - step.leader_loss) * table.unit
+            )
             for decision, chance in decisions:
                 child = self._node(step.gaps, (*rounds, (decision, outcome)))
                 self._link(position.node, child, decision, outcome, chance * adversary[z])
