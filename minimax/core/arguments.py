@@ -10,7 +10,7 @@ from minimax.core.convex import ConvexProblem
 from minimax.core.decisions.base import StatisticalProblem
 from minimax.core.labels import aligned, by_label
 from minimax.core.question import AnyProblem
-from minimax.core.supervised import SupervisedProblem
+from minimax.core.supervised import SupervisedProblem, refuse_feedback
 
 ADVERSARIES = ("adaptive", "oblivious", "stochastic")
 
@@ -26,7 +26,9 @@ def search_width(problem: AnyProblem) -> Fraction:
     return COARSE if isinstance(problem, ConvexProblem) else FINE
 
 
-def read_problem(problem: object) -> AnyProblem:
+def read_problem(problem: object, takes_feedback: bool = False) -> AnyProblem:
+    if not takes_feedback:
+        refuse_feedback(problem, "this value")
     if isinstance(problem, StatisticalProblem):
         raise InputError(
             f"problem is {show(problem)}, a statistical decision problem, which has no such value. "

@@ -22,7 +22,7 @@ from minimax.core.convex import ConvexProblem
 from minimax.core.problem import Problem
 from minimax.core.span import scaled, span_that_matters
 from minimax.core.supervised import SupervisedProblem
-from minimax.core.table import Table, tabulate
+from minimax.core.table import Finite, Table, tabulate
 
 AnyProblem = Problem | SupervisedProblem | ConvexProblem
 
@@ -153,7 +153,7 @@ class Question(_Setting, abc.ABC):
 
     @property
     def partial_feedback(self) -> bool:
-        has_signals = isinstance(self.problem, Problem) and self.problem.feedback is not None
+        has_signals = isinstance(self.problem, Finite) and self.problem.feedback is not None
         return self.online and has_signals
 
     @property
