@@ -12,6 +12,8 @@ import math
 from collections import defaultdict
 from fractions import Fraction
 
+from flint import fmpz_mat
+
 import minimax as mm
 from paper_checks import Line, exactly
 
@@ -31,6 +33,33 @@ CASES = {
     "a >= 1, d = 0": (10, 0),
     "a = d = 0": (0, 0),
 }
+FAR = 7  # an argument of H lies within 3 of a, c or 0, so from this far apart no two meet
+
+
+def extreme_laws():
+    """The vertices of the polytope of balanced laws, each as a set of (gains, chance) pairs.
+
+    A law is a vertex if it is the only balanced law on its support.
+    """
+    every_gain = list(itertools.product((0, 1), repeat=3))
+    for size in range(1, len(every_gain) + 1):
+        for support in itertools.combinations(every_gain, size):
+            balance = fmpz_mat([[gains[0] - gains[i] for gains in support] for i in (1, 2)])
+            solutions, dimension = balance.nullspace()
+            weights = [int(solutions[row, 0]) for row in range(size)]
+            if dimension == 1 and all(weight * weights[0] > 0 for weight in weights):
+                yield frozenset((g, Fraction(w, sum(weights))) for g, w in zip(support, weights))
+
+
+def coverage():
+    """The two lists leave out no law and no state."""
+    listed = {frozenset((gains, Fraction(1, len(law))) for gains in law) for law in LAWS.values()}
+    extreme = set(extreme_laws())
+    yield Line("the extreme balanced laws", len(extreme), len(listed), exactly(listed == extreme))
+    # Each of a and d is 0 or at least 1, and only a large value stands for all of the second kind.
+    kinds = {(min(a, FAR), min(d, FAR)) for a, d in CASES.values()}
+    every_kind = set(itertools.product((0, FAR), repeat=2))
+    yield Line("the kinds of state", len(every_kind), len(kinds), exactly(kinds == every_kind))
 
 
 def combined(*terms):
@@ -158,6 +187,10 @@ def totals(game, last):
 
 
 def check(quick):
+    lists = list(coverage())
+    yield from lists
+    if not all(line.holds for line in lists):
+        return  # the rest speaks of those laws and cases by name
     yield from slacks()
     yield from adversary()
     last_fact = 12 if quick else 100

@@ -104,8 +104,8 @@ def four_experts_for_three(true, games, horizons):
 
 
 @fault(mm, "littlestone_dimension")
-def vc_for_littlestone(true, game):
-    return mm.vc_dimension(game)
+def vc_for_littlestone(true, game, **options):
+    return true(game, **options) if options else mm.vc_dimension(game)
 
 
 @fault(mm.learners, "gradient_descent")
@@ -144,7 +144,38 @@ def usual_regret_for_the_users(true, game, n, regret, **options):
     return true(game, n, **options)
 
 
+@fault(mm, "rademacher")
+def one_sign_too_many(true, game, n, **options):
+    return true(game, n + 1, **options)
+
+
+@fault(mm, "rademacher")
+def samples_for_trees(true, game, n, kind="worst", **options):
+    return true(game, n, kind="worst" if kind == "sequential" else kind, **options)
+
+
+@fault(mm, "rademacher")
+def trees_for_distributions(true, game, n, kind="worst", **options):
+    return true(game, n, kind="sequential" if kind == "iid" else kind, **options)
+
+
+@fault(mm, "growth")
+def one_point_too_few(true, game, n, **options):
+    return true(game, n - 1, **options)
+
+
+@fault(mm, "littlestone_dimension")
+def half_the_dimension_for_the_randomized(true, game, randomized=False):
+    return F(true(game), 2) if randomized else true(game)
+
+
+@fault(mm, "fat_shattering")
+def margin_halved(true, game, alpha, **options):
+    return true(game, F(alpha, 2), **options)
+
+
 FAULTS = {
+    "absolute_loss_is_rademacher": [one_round_too_many, samples_for_trees],
     "adversaries_in_order": [adversary_ignored],
     "azuma": [players_swapped],
     "batch_below_online": [sample_ignored, online_value_too_small],
@@ -152,6 +183,8 @@ FAULTS = {
     "batch_below_stochastic": [one_example_too_many, sample_ignored],
     "biased_coin": [one_toss_too_many],
     "bounded_rate": [one_toss_too_many, range_ignored],
+    "binary_value_is_rademacher": [one_round_too_many, one_sign_too_many, samples_for_trees],
+    "class_bounds": [one_point_too_few, vc_for_littlestone, margin_halved],
     "constant_risk": [one_toss_too_many, frequency_for_the_rule],
     "cover": [one_round_too_many],
     "excess_log_loss": [distribution_ignored],
@@ -170,6 +203,8 @@ FAULTS = {
     "oblivious_and_adaptive": [adversary_ignored],
     "online_to_batch": [first_play_for_the_average],
     "ordentlich_cover": [one_round_too_many],
+    "rademacher_chain": [sample_ignored, trees_for_distributions],
+    "randomized_littlestone": [one_round_too_many, half_the_dimension_for_the_randomized],
     "randomness_is_needed": [always_randomized],
     "shtarkov": [one_round_too_many],
     "strict_gap": [one_round_too_many, sample_ignored],
@@ -193,6 +228,19 @@ def test_a_wrong_entry_in_the_three_experts_table_is_noticed(monkeypatch):
     true = three_experts.table
     monkeypatch.setattr(three_experts, "table", lambda a, d, law: true(a, 0, law))
     assert not all(line.holds for line in three_experts.slacks())
+
+
+@pytest.mark.parametrize("name", [*three_experts.LAWS, *three_experts.CASES])
+def test_the_three_experts_check_needs_every_law_and_case(name, monkeypatch):
+    monkeypatch.delitem(
+        three_experts.LAWS if name in three_experts.LAWS else three_experts.CASES, name
+    )
+    assert not all(line.holds for line in lines("three_experts"))
+
+
+def test_a_state_that_cannot_stand_for_its_case_is_noticed(monkeypatch):
+    monkeypatch.setitem(three_experts.CASES, "a, d >= 1", (1, 1))
+    assert not all(line.holds for line in three_experts.coverage())
 
 
 def test_every_check_has_a_fault():

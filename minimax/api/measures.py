@@ -39,8 +39,7 @@ def rademacher(
     Parameters
     ----------
     problem
-        A `Problem`, whose comparators' rows are the functions, or a `SupervisedProblem`. Feedback
-        plays no part.
+        A `Problem`, whose comparators' rows are the functions, or a `SupervisedProblem`.
     n
         The number of signs, at least 1.
     kind

@@ -16,7 +16,7 @@ from minimax.core.arguments import COARSE, EXACT
 from minimax.core.labels import Label, Positions, by_label
 from minimax.core.problem import Problem
 from minimax.core.question import Question, horizon
-from minimax.core.supervised import SupervisedProblem
+from minimax.core.supervised import SupervisedProblem, refuse_feedback
 from minimax.measures.functions import Functions, hypothesis_class, label_values, loss_class
 
 _OVER = {"worst": "worst sample", "iid": "worst distribution", "sequential": "worst tree"}
@@ -51,6 +51,7 @@ class RademacherQuestion(Question):
                 f"problem is {show(problem)}, but a Rademacher complexity needs finitely many "
                 "functions: a Problem or a SupervisedProblem."
             )
+        refuse_feedback(problem, "a Rademacher complexity")
         if not isinstance(over, str) or over not in _OVER:
             raise InputError(f"kind is {show(over)}, but it must be one of {', '.join(_OVER)}.")
         question = cls(problem, horizon(n, 1), over, _read_of(problem, of))

@@ -13,7 +13,7 @@ from minimax.core.convex import ConvexProblem
 from minimax.core.decisions.base import StatisticalProblem
 from minimax.core.labels import Label
 from minimax.core.problem import Problem
-from minimax.core.supervised import SupervisedProblem
+from minimax.core.supervised import SupervisedProblem, refuse_feedback
 from minimax.measures.functions import Functions, hypothesis_class, loss_class
 from minimax.measures.trees import MistakeTree
 from minimax.problems.names import as_problem
@@ -71,6 +71,7 @@ def read_class(given: Class, measure: str, binary: bool = False) -> SupervisedPr
             "hypotheses."
         )
     found = problem if isinstance(problem, SupervisedProblem) else SupervisedProblem(problem)
+    refuse_feedback(found, measure)
     if binary and len(found.labels) > 2:
         raise InputError(f"The class has {len(found.labels)} labels, but {measure} needs two.")
     return found
@@ -90,6 +91,7 @@ def read_functions(
         return loss_class(
             problem if isinstance(problem, Problem) else Problem(problem, gains=False)
         )
+    refuse_feedback(problem, measure)
     if len(problem.labels) == 2 and all(isinstance(y, int | Fraction) for y in problem.labels):
         first, second = (rational(y, "A label") for y in problem.labels)
         if is_apart(abs(first - second)) != is_apart(Fraction(2)):

@@ -182,3 +182,13 @@ def test_the_command(name, expected, capsys):
     assert main(["classify", name]) == 0 and capsys.readouterr().out.startswith(expected)
     assert main(["classify", name, "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["class"] == expected
+
+
+@pytest.mark.parametrize("sixths", [(1 / 6, 5 / 6), ("1/6", "5/6")], ids=["floats", "fractions"])
+def test_a_float_for_a_sixth_keeps_a_decision_on_the_facet(sixths):
+    game = mm.Problem([[0, 1], [1, 0], sixths], feedback=[[0, 0], [0, 0], [0, 1]])
+    assert mm.classify(game) == "easy"
+
+
+def test_a_name_of_the_catalogue_serves():
+    assert mm.classify("label_efficient") == "hard"

@@ -20,7 +20,7 @@ from minimax.core.method import Checker
 from minimax.measures.functions import Columns
 from minimax.measures.questions import RademacherQuestion
 from minimax.measures.sequential_rademacher.proof import WorstTree, signed_columns
-from minimax.online.full_information.check import _check_symmetries, _Player
+from minimax.online.full_information.check import ProofHalf, check_symmetries
 from minimax.online.full_information.proof import Round
 
 
@@ -30,14 +30,14 @@ def check(question: RademacherQuestion, proof: WorstTree, budget: Budget) -> Bou
     require(recursion.cap is None, "Shape", "the gaps may not be capped")
     columns = Columns.of(question.functions, budget)
     game = reduce(game_of(signed_columns(columns, n), budget), recursion.reduction, budget)
-    _check_symmetries(game, recursion)
+    check_symmetries(game, recursion)
     pairs = np.array(recursion.reduction.classes).reshape(-1, 2)  # [column, sign]: the outcome
     ranges = np.array(game.reference, dtype=object).max(axis=0)  # [outcome]
 
-    adversary = _Player(game, recursion, n, budget, is_learner=False)
+    adversary = ProofHalf(game, recursion, n, budget, is_learner=False)
     for batch in adversary.batches():
         # Four times what each outcome adds to the worth of its column: [state, outcome].
-        parts = (ranges - 2 * batch.leads.astype(object)) * batch.scale + 2 * batch.later
+        parts = (ranges - 2 * batch.leader_losses.astype(object)) * batch.scale + 2 * batch.later
         worths = parts[:, pairs].sum(axis=2)  # [state, column]
         values = 4 * batch.values[:, None]
         failure = f"a column is worth more than a state's value in round {batch.number}"

@@ -35,12 +35,21 @@ def _proof(game: Reduced, n: int, budget: Budget) -> WorstTree:
     """Solve once more, and this time keep every round."""
     rounds: list[Round] = []
     _total(game, n, budget, rounds)
-    return WorstTree(Recursion(game.reduction, game.blocks, game.moves, None, (), (*rounds[::-1],)))
+    recursion = Recursion(
+        game.reduction,
+        game.blocks,
+        game.moves,
+        cap=None,
+        learner=(),
+        adversary=tuple(reversed(rounds)),
+        by_pairs=game.by_pairs,
+    )
+    return WorstTree(recursion)
 
 
 def _total(game: Reduced, n: int, budget: Budget, kept: list[Round] | None = None) -> Fraction:
     """W_n(0) in the table's units. The rounds go into `kept`, the last one first."""
-    layers = Layers(game, [n], None, True, budget)
+    layers = Layers(game, [n], None, True, budget, advice="Use a smaller n, or fewer functions")
     states = layers.states
     budget.require(len(states), "states", states.bytes_each + _INTEGER_BYTES + n / 7)
     if kept is not None:
@@ -54,13 +63,13 @@ def _total(game: Reduced, n: int, budget: Budget, kept: list[Round] | None = Non
         rounds_left, layer = n - t, layers.layers[t]
         if 2 * rounds_left * max(1, *ranges) << rounds_left >= INT64_SAFE:
             values = values.astype(object, copy=False)
-        if stand_ins := layers.stand_ins[t]:
-            values[stand_ins.successors] = values[stand_ins.states]
+        if replacements := layers.replacements[t]:
+            values[replacements.successors] = values[replacements.states]
 
         def worth(plus: int, minus: int) -> Array:
             # The two outcomes were shifted by a total of the column's range, which is added back.
-            rise = ranges[plus] - states.leads[plus, layer].astype(values.dtype)
-            rise -= states.leads[minus, layer]
+            rise = ranges[plus] - states.leader_losses[plus, layer].astype(values.dtype)
+            rise -= states.leader_losses[minus, layer]
             later = values[states.successors[plus, layer]] + values[states.successors[minus, layer]]
             return (rise << (rounds_left - 1)) + later
 
