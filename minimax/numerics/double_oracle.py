@@ -1,10 +1,12 @@
-"""The double oracle, for every game in which nature picks a distribution P from a continuum.
+"""The double oracle, for every game in which nature picks a point from a continuum.
 
-A *master* solves the game against finitely many distributions, which gives a learner and a prior.
-A local search finds the distributions that are worst for that learner, and they join the master.
+A *master* solves the game against finitely many points, which gives a learner and a prior.
+A local search finds the points that are worst for that learner, and they join the master.
 Nothing in that loop is a bound. Each time the gap has fallen far enough, the game proves a lower
 bound from the best prior and an upper bound from the best learner. The upper bound's branch and
 bound also finds any peak that the search missed, and the loop then goes on with it.
+
+A slow search also pauses to prove what it has, so that a job which is cut short has an interval.
 """
 
 from __future__ import annotations
@@ -14,11 +16,11 @@ import math
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Generic, TypeVar, cast
+from typing import Generic, Literal, TypeVar, cast
 
 import numpy as np
 
-from minimax.base.budget import Budget
+from minimax.base.budget import AMPLE_WORK, MOST_WORK, Budget
 
 Point = TypeVar("Point", bound=Hashable)  # nature's choice, such as a distribution
 Weighted = list[tuple[float, Point]]  # each point after its weight, or after its payoff
@@ -27,6 +29,7 @@ Evidence = TypeVar("Evidence", covariant=True)
 Learner = TypeVar("Learner")  # a learner in floats, as the master gives it
 Lower = TypeVar("Lower")  # the evidence for a lower bound
 Upper = TypeVar("Upper")  # the evidence for an upper bound
+Ending = Literal["closed", "paused", "stalled"]  # of a stretch of the search
 
 # These numbers steer the search, for losses of size 1. None bears on whether a bound is true.
 FINEST = 2e-12  # the least width that is asked of floats: about 10^4 of their roundings
@@ -37,13 +40,20 @@ _OVERSHOOT = 20  # ...until the goal is this much finer than the width, when rou
 _PATIENCE = 60  # rounds without progress, after which floats are taken to be exhausted
 _PROGRESS = 0.9  # progress is a gap that has fallen to this share of what it was
 
+# Work is counted as `Budget.spend` counts it.
+_FIRST_PAUSE = 2.0  # the work after which the search stops to prove what it has...
+_PAUSE_GROWTH = 2  # ...and again whenever the work has doubled, so that few such proofs are made
+_FAIR = 1e-3  # of the value: the width at which a default call may stop short of its aim
+_FAIR_SHARE = 0.9  # of that width is aimed for, to be sure of it
+_DOUBT = 2  # a search is given up only if it would fail even at this many times its pace
+
 # A proved interval is about as wide as the highest payoff found above the lower bound, plus the
 # slack of the branch and bound. These shares of the goal leave a little room for rounding.
 _GAP_SHARE = 1 / 3  # the gap in floats at which a proof is tried
 _GIVE_UP_SHARE = 1 / 2  # a payoff this far above the lower bound ends the attempt
 _SLACK_SHARE = 0.45
 
-# How many distributions are passed around. More make each round slower, and the rounds fewer.
+# How many points are passed around. More make each round slower, and the rounds fewer.
 _FROM_PRIOR = 60  # of the prior's heaviest atoms, as starts of the local search
 _REMEMBERED = 40  # of the best learner's peaks, as further starts
 _FROM_SEARCH = 30  # of a learner's peaks, as new cuts
@@ -115,48 +125,62 @@ class RestrictedGame(abc.ABC, Generic[Point, Learner, Lower, Upper]):
 
 
 def double_oracle(
-    game: RestrictedGame[Point, Learner, Lower, Upper], width: float | Fraction
+    game: RestrictedGame[Point, Learner, Lower, Upper],
+    width: float | Fraction,
+    cheap_first: bool = False,
 ) -> Iterator[Stage[Point, Learner, Lower, Upper]]:
-    """Ever narrower proved intervals, down to `width` or until floats are exhausted.
+    """Ever narrower proved intervals, down to `width` or until the search stalls.
 
-    There are none if the very first master fails.
+    With `cheap_first`, the strategies of the very first round are proved too, with no branching.
+    There is no interval at all if the first master fails.
     """
     width = float(max(width, FINEST))
-    search = _Search(game)
-    goal = max(width, _FIRST_GOAL)  # the width that the next proof aims for
+    budget = game.budget
+    search = _Search(game, width)
     lower: ProvedBound[Lower] | None = None
     upper: ProvedBound[Upper] | None = None
+    reached = math.inf  # the width between those two
+    goal = max(width, _FIRST_GOAL)  # the width that the next proof aims for
+    pause = 0.0 if cheap_first else budget.spent + _FIRST_PAUSE
     while True:
-        stalled = not search.close(_GAP_SHARE * goal, width)
+        ending = search.close(_GAP_SHARE * goal, pause)
         learner = search.learner
         if learner is None:
             return
-        if stalled:  # prove whatever has been reached
-            goal = max(goal, search.gap / _GAP_SHARE)
-            give_up_above = math.inf
-        else:
-            give_up_above = search.low + _GIVE_UP_SHARE * goal
-        known_value = max(search.high, search.low)
+        slack, give_up_above = _SLACK_SHARE * goal, search.low + _GIVE_UP_SHARE * goal
+        if ending != "closed":  # prove whatever has been reached
+            slack, give_up_above = max(slack, _SLACK_SHARE * search.gap), math.inf
+        if ending == "paused" and upper is None:
+            slack = 1.0
         proved, met = game.upper(
-            learner, known_value=known_value, slack=_SLACK_SHARE * goal, give_up_above=give_up_above
+            learner,
+            known_value=max(search.high, search.low),
+            slack=slack,
+            give_up_above=give_up_above,
         )
         search.notice(learner, met)
-        if proved is None:
-            if stalled:
+
+        if proved is not None:
+            attained = game.lower(search.prior)
+            if lower is None or attained.value > lower.value:
+                lower = attained
+            if upper is None or proved.value < upper.value:
+                upper = proved
+            yield Stage(lower, upper, learner, search.prior)
+            if upper.value - lower.value <= width:
                 return
-            continue
-
-        attained = game.lower(search.prior)
-        if lower is None or attained.value > lower.value:
-            lower = attained
-        if upper is None or proved.value < upper.value:
-            upper = proved
-        yield Stage(lower, upper, learner, search.prior)
-
-        reached = upper.value - lower.value
-        if reached <= width or stalled or goal < width / _OVERSHOOT:
+            reached = float(upper.value - lower.value)
+        if ending == "stalled":
             return
-        goal = _next_goal(goal, float(reached), width)
+        if ending == "paused":
+            pause = max(_FIRST_PAUSE, _PAUSE_GROWTH * budget.spent)
+        elif proved is not None and search.high <= give_up_above:
+            if goal < width / _OVERSHOOT:
+                return
+            goal = _next_goal(goal, reached, width)
+        # A default call that is short of work first makes sure of a width that will do.
+        if budget.is_aiming and budget.spent > _FIRST_PAUSE and reached > search.fair_width:
+            goal = max(goal, _FAIR_SHARE * search.fair_width)
 
 
 def _next_goal(goal: float, reached: float, width: float) -> float:
@@ -172,8 +196,9 @@ def _next_goal(goal: float, reached: float, width: float) -> float:
 class _Search(Generic[Point, Learner]):
     """The loop in floats. The best prior and the best learner may come from different rounds."""
 
-    def __init__(self, game: RestrictedGame[Point, Learner, Lower, Upper]) -> None:
+    def __init__(self, game: RestrictedGame[Point, Learner, Lower, Upper], width: float) -> None:
         self.game = game
+        self.width = width
         self.prior: Weighted[Point] = []
         self.low = -math.inf  # the prior's Bayes value
         self.learner: Learner | None = None
@@ -181,25 +206,46 @@ class _Search(Generic[Point, Learner]):
         self._tops: list[Point] = []  # the learner's highest peaks
         self._idle = 0  # rounds since the last progress
         self._mark = math.inf  # the gap at that time
+        self._at_pause = (0.0, 1.0)  # the work that had been done at the last pause, and the gap
         game.add(game.first_points())
 
     @property
     def gap(self) -> float:
         return self.high - self.low
 
-    def close(self, goal: float, width: float) -> bool:
-        """Go on until the gap is at most `goal`. False if progress stopped first."""
-        last_gap = _GAP_SHARE * min(width, 0.5)
+    @property
+    def fair_width(self) -> float:
+        """The width at which a default call may stop short of its aim."""
+        return _FAIR * abs(self.low)
+
+    def close(self, goal: float, pause: float) -> Ending:
+        """Go on until the gap is at most `goal`, or progress stops, or the work passes `pause`."""
+        budget = self.game.budget
+        last_gap = _GAP_SHARE * min(self.width, 0.5)
         while self.gap > goal:
             # The progress bar counts digits.
-            self.game.budget.check(math.log(min(1.0, self.gap)) / math.log(last_gap))
+            budget.check(math.log(min(1.0, self.gap)) / math.log(last_gap))
             self._idle += 1
             if self._idle > _PATIENCE or not self._round():
-                return False
+                return "stalled"
             if self.gap < _PROGRESS * self._mark:
                 self._idle = 0
                 self._mark = self.gap
-        return True
+            if budget.spent >= pause:
+                hopeless = self._is_hopeless()
+                self._at_pause = budget.spent, self.gap
+                return "stalled" if hopeless else "paused"
+        return "closed"
+
+    def _is_hopeless(self) -> bool:
+        """Whether a default call, at its pace since the last pause, will end far too wide."""
+        budget = self.game.budget
+        work, gap = self._at_pause
+        enough = max(self.width, _FAIR * max(abs(self.low), abs(self.high)))
+        if not budget.is_aiming or budget.spent < AMPLE_WORK or min(gap, self.gap) <= enough:
+            return False
+        pace = math.log(gap / self.gap) / (budget.spent - work)
+        return _DOUBT * pace * (MOST_WORK - budget.spent) < math.log(self.gap / enough)
 
     def notice(self, learner: Learner, met: Weighted[Point]) -> None:
         """Take in the points that a proof found to be worse than those known."""
@@ -216,7 +262,7 @@ class _Search(Generic[Point, Learner]):
         self.high = max(self.high, *(value for value, _ in met))
 
     def _round(self) -> bool:
-        """Solve the master, and give it the distributions that its learner does worst against."""
+        """Solve the master, and give it the points that its learner does worst against."""
         solved = self.game.master(min(1.0, self.gap))
         if solved is None:
             return False

@@ -1,6 +1,6 @@
 """The least worst-case excess risk in a convex game, ``min_A max_P E L_P(A(S)) - min_w L_P(w)``.
 
-The double oracle of `numerics.double_oracle` plays it on `arena.Points`, and `dirichlet` has the
+The double oracle of `numerics.double_oracle` plays it on `game.Points`, and `dirichlet` has the
 one family with a closed form.
 """
 
@@ -54,8 +54,8 @@ def search(question: Question, tol: Fraction, budget: Budget) -> Iterator[Proved
         minima = minima_of(question, budget)
         unit = _unit(minima.span)
         width = min(max(tol, _FINEST * unit), unit)
-        arena = Points(ExcessRisk(question, minima, width), question.distributions, unit)
-    stages = double_oracle(arena, float(width / unit))
+        game = Points(ExcessRisk(question, minima, width), question.distributions, unit)
+    stages = double_oracle(game, float(width / unit), cheap_first=True)
     while True:
         with searching():  # not held across the yield, where the caller's code runs
             stage = next(stages, None)

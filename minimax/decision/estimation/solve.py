@@ -57,7 +57,7 @@ def _known_rate(rate: Fraction, n: int) -> Proved:
 def search(problem: EstimationProblem, n: int, tol: Fraction, budget: Budget) -> Iterator[Proved]:
     """The general path: any problem under absolute loss, and a coin under square loss."""
     space = Space(problem, n, problem.symbols > 2, budget)
-    arena = AbsoluteLoss(space) if problem.loss == "absolute" else SquareLoss(space)
+    game = AbsoluteLoss(space) if problem.loss == "absolute" else SquareLoss(space)
     width = min(tol / space.unit, _COARSEST)
     if rationalise.worth_trying(space):
         width = min(width, _FOR_SNAP)
@@ -66,7 +66,7 @@ def search(problem: EstimationProblem, n: int, tol: Fraction, budget: Budget) ->
     # narrow enough is held back, and only its finished form is yielded.
     last = None
     try:
-        for stage in double_oracle(arena, _SEARCH_SHARE * width):
+        for stage in double_oracle(game, _SEARCH_SHARE * width, cheap_first=True):
             last = stage
             if stage.upper.value - stage.lower.value > max(width, Fraction(FINEST) / _SEARCH_SHARE):
                 yield _proved(space, stage.lower, stage.upper)
@@ -74,8 +74,8 @@ def search(problem: EstimationProblem, n: int, tol: Fraction, budget: Budget) ->
             return
         reached = last.upper.value - last.lower.value
         floor = last.upper.value - max(_PRIOR_SHARE * width, reached + Fraction(FINEST))
-        atoms = arena.shortened(as_atoms(last.prior), float(floor))
-        lower = _short_unless_too_low(arena, atoms, last.lower, last.upper.value - tol / space.unit)
+        atoms = game.shortened(as_atoms(last.prior), float(floor))
+        lower = _short_unless_too_low(game, atoms, last.lower, last.upper.value - tol / space.unit)
     except LimitError:
         if last is not None:
             yield _proved(space, last.lower, last.upper)
@@ -93,10 +93,10 @@ def search(problem: EstimationProblem, n: int, tol: Fraction, budget: Budget) ->
 
 
 def _short_unless_too_low(
-    arena: Estimates, atoms: Atoms, long: ProvedBound[Prior], needed: Fraction
+    game: Estimates, atoms: Atoms, long: ProvedBound[Prior], needed: Fraction
 ) -> ProvedBound[Prior]:
     """The short prior, unless only the `long` one reaches the tolerance."""
-    short = arena.proved(atoms)
+    short = game.proved(atoms)
     return long if short.value < needed <= long.value else short
 
 

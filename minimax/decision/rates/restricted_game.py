@@ -78,7 +78,7 @@ class RateGame(RestrictedGame[Point, Array, Prior, Guarantee]):
         self, learner: Array, *, known_value: float, slack: float, give_up_above: float
     ) -> tuple[ProvedBound[Guarantee] | None, Weighted[Point]]:
         self._proofs += 1
-        if self._proofs > 1 and known_value - self._best_bayes <= self._aim / 3:
+        if self._proofs > 2 and known_value - self._best_bayes <= self._aim / 3:
             slack = min(slack, self._aim / 2)  # the search is done, so this proof can be the last
         rule = exact_rule(learner)
         roots = self.model.coefficients(self.model.floats(rule))

@@ -47,11 +47,11 @@ def _minimax(question: DecisionQuestion, model: Model, width: Fraction) -> Itera
         return _stated(question, model, lower.value, upper.value, proof)
 
     aim = max(float(_AIM * width), FINEST)
-    arena = RateGame(model, aim)
+    game = RateGame(model, aim)
     # An interval that is narrow enough waits for its prior to be tidied, which widens it a little.
     waiting = None
     try:
-        for stage in double_oracle(arena, aim):
+        for stage in double_oracle(game, aim, cheap_first=True):
             lower, upper = stage.lower, stage.upper
             reached = upper.value - lower.value
             if reached <= width:
@@ -66,7 +66,7 @@ def _minimax(question: DecisionQuestion, model: Model, width: Fraction) -> Itera
                     return
         if waiting is not None:
             lower, upper = waiting
-            waiting = without_needless(arena.program, lower, upper.value - width), upper
+            waiting = without_needless(game.program, lower, upper.value - width), upper
     except LimitError:
         if waiting is None:
             raise

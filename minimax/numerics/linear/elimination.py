@@ -26,6 +26,10 @@ _BYTES_PER_ENTRY = 400  # for each entry of a dense matrix, with FLINT's working
 _WORD = 64  # bits
 # FLINT's pace in the terms of `_dense_seconds`, at the slow end of what random matrices take.
 _SECONDS_PER_PRODUCT = 5e-9
+# The work for each entry of a system, in seconds, with that of the pivot which asks for it. The
+# second part grows with the length of the solution, a little more slowly than its square.
+_ENTRY_WORK = 8e-6
+_WORD_WORK = 5e-8
 
 
 def solve(rows: list[Vector], right: list[fmpq], budget: Budget) -> Vector | None:
@@ -33,6 +37,7 @@ def solve(rows: list[Vector], right: list[fmpq], budget: Budget) -> Vector | Non
 
     `rows` is used up, and must hold no zeros.
     """
+    entries = sum(map(len, rows))
     system = _System(rows, list(right), budget)
     if len(system.holders) != len(rows):
         return None
@@ -54,6 +59,9 @@ def solve(rows: list[Vector], right: list[fmpq], budget: Budget) -> Vector | Non
     for i, column, pivot in budget.watch(reversed(system.pivots), ADVICE):
         known = sum((value * solution[c] for c, value in rows[i].items()), ZERO)
         solution[column] = (system.right[i] - known) / pivot
+    # The work is counted from the result, so it is the same whichever way that was found.
+    words = max((x.height_bits() for x in solution.values()), default=0) / _WORD
+    budget.spend(entries * (_ENTRY_WORK + _WORD_WORK * words**1.5))
     return solution
 
 

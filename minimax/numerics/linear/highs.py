@@ -5,6 +5,7 @@ The answers are hints: whoever uses one proves it in exact arithmetic.
 
 from __future__ import annotations
 
+import math
 import threading
 from collections.abc import Mapping
 
@@ -50,6 +51,14 @@ _PIVOTS_PER_LINE = 1000
 _LARGEST_OPTION = 2**31 - 1
 # HiGHS's clock runs out just after ours, so that it is the budget that reports the limit.
 _LATER = 0.01  # seconds
+
+# The work of a solve, in seconds, fitted to the masters of random tables: see `Budget.spend`.
+_SOLVE_WORK = 5e-4
+_ENTRY_WORK = 2e-9  # of one pivot, for each entry of the matrix...
+_LINE_WORK = 2e-8  # ...and for each row and column
+_SETUP_PIVOTS = 50  # scaling and factoring cost about as much as this many pivots
+_PIVOTS_PER_STEP = 50  # and so does a step of the interior-point method
+_FIRST_STRETCH = 2.0
 
 
 class FloatProgram:
@@ -165,18 +174,21 @@ class FloatProgram:
 
     def _attempt(self) -> tuple[Floats, Floats] | None:
         model = self._model
-        self.budget.check()
         lines = 1 + model.getNumRow() + model.getNumCol()
-        self.set(
-            # HiGHS's clock adds up all the solves of a model.
-            time_limit=model.getRunTime() + max(0.0, self.budget.seconds_left) + _LATER,
-            simplex_iteration_limit=min(_PIVOTS_PER_LINE * lines, _LARGEST_OPTION),
+        most = min(_PIVOTS_PER_LINE * lines, _LARGEST_OPTION)
+        pivot_work = _ENTRY_WORK * model.getNumNz() + _LINE_WORK * lines
+        # A default call must be able to end when its work is done, so its solves come in stretches.
+        pivots = (
+            min(most, math.ceil(_FIRST_STRETCH / pivot_work)) if self.budget.is_aiming else most
         )
-        if model.getNumNz() < self.thread_from:
-            model.run()
-        else:
-            self._run_in_thread()
-        self.budget.check()
+        while True:
+            self._run(pivots)
+            info = model.getInfo()
+            steps = info.simplex_iteration_count + _PIVOTS_PER_STEP * info.ipm_iteration_count
+            self.budget.spend(_SOLVE_WORK + pivot_work * (_SETUP_PIVOTS + max(0, steps)))
+            if info.simplex_iteration_count < pivots or pivots == most:
+                break
+            pivots = min(most, 2 * pivots)  # after presolve, a stretch starts from nothing
         if model.getModelStatus() != highspy.HighsModelStatus.kOptimal:
             return None
         solution = model.getSolution()
@@ -184,6 +196,19 @@ class FloatProgram:
         if not (np.isfinite(x).all() and np.isfinite(duals).all()):
             return None
         return x, duals
+
+    def _run(self, pivots: int) -> None:
+        model = self._model
+        self.budget.check()
+        self.set(
+            # HiGHS's clock adds up all the solves of a model.
+            time_limit=model.getRunTime() + max(0.0, self.budget.seconds_left) + _LATER,
+            simplex_iteration_limit=pivots,
+        )
+        if model.getNumNz() < self.thread_from:
+            model.run()
+        else:
+            self._run_in_thread()
 
     def _run_in_thread(self) -> None:
         """Solve while this thread watches the time, the memory and Ctrl-C."""

@@ -20,5 +20,6 @@ P matters only through the forms and the differences of losses. So the search ru
 outcomes' projection on those, cut into simplices, which for K arms has K dimensions, not 2^K - 1.
 
 `forms` finds the forms, `counts` has the passes over their counts, `simplices` cuts up the
-projection, and `arena` is the double oracle's game. The files named `check` are the referee's.
+projection, `huge_rows` cuts down rows that nobody needs, and `restricted_game` is the double
+oracle's game. The files named `check` are the referee's.
 """

@@ -27,10 +27,15 @@ from minimax.numerics.integers import ratio
 from minimax.online.stochastic.forms import Forms
 
 Plays = Callable[[int], Array]  # a learner: for each round, its chance of [action, state]
-Choices = list[Array]  # a deterministic learner: the same for each round, as packed bits
+Choices = list[Array]  # a deterministic learner: its [action, state] in each round, as packed bits
 
 _RANGE_BITS = 900  # of the 1023 that floats have. `Counts.rounding` says what the rest are for.
 UNDERFLOW = Fraction(1, 2**100)  # derived in `Counts.rounding`
+
+# The work of a step, in seconds, fitted to random tables and bandits: see `Budget.spend`.
+_FORM_WORK = 8e-6  # for one operation on arrays
+_ENTRY_WORK = 5e-9  # for one of their entries
+_EXACT_WORK = 1.5e-7  # for an entry that is an exact integer
 
 
 class Counts:
@@ -108,7 +113,7 @@ class Counts:
 
     def likelihood(self, point: Array) -> Array:
         """``[state]``: the chance under this distribution of one history with those counts."""
-        self.budget.check()
+        self.budget.spend(_FORM_WORK * self.width + _ENTRY_WORK * self.counts.size)
         chances = self.members @ point
         result = np.ones(len(self.counts))
         for form in range(1, self.width):
@@ -127,6 +132,7 @@ class Counts:
         def step(t: int, later: Array) -> Array:
             layer = self.layers[t]
             costs = scores[:, layer].copy()
+            self._spend_round(costs.shape[1])
             if t + 1 < self.n:
                 after = {form: later.take(self.following[form, layer]) for form in seen}
                 for action in self.forms.movers:
@@ -145,6 +151,10 @@ class Counts:
         values = backward(self.n, np.zeros(len(self.counts)), step, self.budget.quiet())
         return float(values[0]), choices[::-1]
 
+    def _spend_round(self, states: int) -> None:
+        pairs = sum(len(self.forms.of_action[a]) for a in self.forms.movers)
+        self.budget.spend(pairs * (_FORM_WORK + _ENTRY_WORK * states))
+
     def pure(self, choices: Choices) -> Plays:
         """The learner that makes these choices."""
 
@@ -158,8 +168,9 @@ class Counts:
         """Each round's ``X[action, state]``, over the states of that round."""
         flow = plays(0) * np.ones(1)
         yield flow
-        for t in self.budget.watch(range(1, self.n)):
+        for t in range(1, self.n):
             before, layer = self.layers[t - 1], self.layers[t]
+            self._spend_round(layer.stop - layer.start)
             reach = np.zeros(layer.stop - layer.start)
             for action in self.forms.movers:
                 used = np.flatnonzero(flow[action])
@@ -196,7 +207,8 @@ class Counts:
             power = hist.orderings(k, degree, budget=self.budget).astype(total.dtype)
             result = np.zeros(shape, dtype=total.dtype)
             for i, times_vertex in enumerate(hist.up(k, degree).T):
-                self.budget.check()
+                each = _EXACT_WORK if total.dtype == object else _ENTRY_WORK
+                self.budget.spend(3 * _FORM_WORK + each * result.size)
                 part = power[:, None] * own[i]  # what multiplies the weight of vertex i
                 if degree:
                     self._take_in(part, later, t, simplex[i])
@@ -230,7 +242,7 @@ class Counts:
         return np.hstack(columns)
 
     def exact_regrets(self, total: Array, simplices: Sequence[Indices]) -> Polynomials:
-        """The same for an X in fractions, exactly and in the table's own units."""
+        """The exact `regrets` of an X in fractions, in the table's own units."""
         k = len(simplices[0])
         budget = self.budget
         scale = 1

@@ -32,7 +32,7 @@ class Forms:
         # The actions whose signals are counted. Each history must count once, so one context's.
         self.movers, _ = table.contexts[0]
 
-        shift = [2 * table.largest - cell for cell in table.reference[0]]
+        self.shift = shift = [2 * table.largest - cell for cell in table.reference[0]]
         self.reference = [[row[z] + shift[z] for z in everything] for row in table.reference]
         self.loss = [[0] * table.outcome_count for _ in table.loss]
         for actions, outcomes in table.contexts:

@@ -16,27 +16,33 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Bools, Floats, Ints
+from minimax.base.budget import Budget
 from minimax.base.numbers import Indices
 from minimax.core.proof import Prior, symmetrised
-from minimax.core.table import dot
+from minimax.core.table import Table, dot
 from minimax.numerics import histograms as hist
 from minimax.numerics.bernstein.simplex import branch
 from minimax.numerics.bernstein.simplex.ascent import Atom
 from minimax.numerics.bernstein.simplex.game import SimplexGame, points_met
 from minimax.numerics.double_oracle import ProvedBound, Weighted
-from minimax.numerics.integers import over_common
+from minimax.numerics.integers import over_common, ratio
 from minimax.numerics.linear import exact_lp
 from minimax.numerics.linear.highs import FloatProgram
 from minimax.numerics.linear.pool import Pool
 from minimax.numerics.rounding import rounded, shares
 from minimax.numerics.symmetry import Matcher, orbits
 from minimax.online.stochastic.counts import UNDERFLOW, Choices, Counts
+from minimax.online.stochastic.forms import Forms
+from minimax.online.stochastic.huge_rows import cut_down
+from minimax.online.stochastic.simplices import triangulate
 
 GRID = 2**44  # the learner's chances are multiples of 1 / GRID: exact floats, finer than any tol
 _PRIOR_GRID = 2**52  # the same for the prior's weights
+_DEAREST = 2**40  # the most that a barred action is taken to cost. It enlarges underflow as much.
 # The checker rounds X up by less than 2^-160 at each of at most 2^27 states and 2^20 actions, and a
-# unit of X adds at most 3 to the regret per round. Its rounding of cells is finer still.
+# unit of X adds at most 3 to the regret per round. Its rounding of cells is finer still. The
+# lower bound's allowance for underflow is far above the 2^-100 by which the checker's falls short.
 _CHECKER_ROUNDING = Fraction(1, 2**100)
 
 # These numbers steer the search. None bears on whether a bound is true.
@@ -49,22 +55,30 @@ _LIGHT = 1e-4  # atoms of less weight are dropped from a prior, while that does 
 _NEGLIGIBLE = 1e-13  # responses of less weight are the master's noise
 _BLOCK = 4096  # states whose likelihoods are multiplied at once, so that they stay in the cache
 
+# The work of a step, in seconds, fitted to random tables: see `Budget.spend`.
+_PRODUCT_WORK = 1e-9  # for one term of a product of matrices
+_PAYOFF_WORK = 3e-5  # for one response's entries in the master
+
 
 class Bounded(NamedTuple):
     """The evidence for an upper bound."""
 
-    states: Array  # [entry, form]: the counts at which the learner does not take the first actions
-    plays: Array  # [entry, action]: its chances there, times GRID
+    states: Ints  # [entry, form]: the counts at which the learner does not take the first actions
+    plays: Ints  # [entry, action]: its chances there, times GRID
     tree: branch.Tree
 
 
-class Responses(SimplexGame[Array, Prior, Bounded]):
+class Responses(SimplexGame[Floats, Prior, Bounded]):
     """Values are regret per round. A learner is a vector of weights on the responses so far."""
 
-    def __init__(self, counts: Counts, simplices: list[Indices]) -> None:
-        self.counts = counts
-        self.simplices = simplices
-        budget, n = counts.budget, counts.n
+    def __init__(self, table: Table, n: int, budget: Budget) -> None:
+        self.table = table
+        self.counts = counts = Counts(cut_down(table, n, budget), n, budget)
+        self.unit = table.unit * counts.table.largest  # of the values, in the user's terms
+        # The actions that are never taken, since their losses were cut down.
+        self._barred = [a for a, row in enumerate(table.loss) if row != counts.table.loss[a]]
+        self._forms = Forms(table)  # the check finds the projection from the true losses
+        self.simplices = simplices = triangulate(self._forms, budget)
         k = len(simplices[0])
         comparators = len(counts.reference)
         counts.require_floats(k)
@@ -72,17 +86,17 @@ class Responses(SimplexGame[Array, Prior, Bounded]):
         coefficients = hist.count(k, n) * len(simplices) * comparators
         budget.require(coefficients, "polynomial coefficients", 2000 + 50 * k * n)
 
-        self.symmetries = Matcher(counts.table, budget).generators()
+        self.symmetries = Matcher(table, budget).generators()
         self._searched = self._one_of_each_orbit()
         super().__init__(len(self._searched) * comparators, k, n, budget)
         self._orbit = self._orbits_of_states()  # [action, state]
         self._orbit_size = np.bincount(self._orbit.ravel())
 
         self._choices: list[Choices] = []  # every response so far
-        self._polynomials: list[Array] = []  # and its regret, as [coefficient, piece]
+        self._polynomials: list[Floats] = []  # and its regret, as [coefficient, piece]
         self._columns: Pool[int] = Pool(_IDLE_COLUMNS)  # the responses in the master
         self._atoms: Pool[Atom] = Pool(_IDLE_ROWS)  # each with the chance of each histogram
-        self._likelihoods: dict[Atom, Array] = {}  # those of the last prior's atoms
+        self._likelihoods: dict[Atom, Floats] = {}  # those of the last prior's atoms
         self._prior: Weighted[Atom] = []  # the best so far
         self._value = -math.inf  # its Bayes value
         self._improved = False  # whether that was the last one tried
@@ -94,7 +108,7 @@ class Responses(SimplexGame[Array, Prior, Bounded]):
 
     def _one_of_each_orbit(self) -> list[Indices]:
         """The first simplex of each orbit, under the symmetries that keep the triangulation."""
-        budget, forms = self.counts.budget, self.counts.forms
+        budget, forms = self.counts.budget, self._forms
         first: dict[Indices, int] = {}
         # A vertex is the first outcome that has its projection.
         vertex = [first.setdefault(forms.projection(z), z) for z in budget.watch(forms.sets[0])]
@@ -108,7 +122,7 @@ class Responses(SimplexGame[Array, Prior, Bounded]):
         _, firsts = np.unique(orbits(len(number), permutations), return_index=True)
         return [self.simplices[i] for i in firsts]
 
-    def _orbits_of_states(self) -> Array:
+    def _orbits_of_states(self) -> Ints:
         counts = self.counts
         shape = len(counts.loss), len(counts.counts)
         permutations = []
@@ -118,7 +132,7 @@ class Responses(SimplexGame[Array, Prior, Bounded]):
             permutations.append((actions[:, None] * len(states) + states).ravel())
         return orbits(math.prod(shape), permutations).reshape(shape)
 
-    def _averaged(self, values: Array, states: slice = slice(None)) -> Array:
+    def _averaged(self, values: Floats, states: slice = slice(None)) -> Floats:
         """``values[action, state]``, with each replaced by the mean over its orbit."""
         if not self.symmetries:
             return values
@@ -126,7 +140,7 @@ class Responses(SimplexGame[Array, Prior, Bounded]):
         sums = np.bincount(orbit.ravel(), values.ravel())
         return sums[orbit] / self._orbit_size[orbit]
 
-    def _distribution(self, atom: Atom) -> Array:
+    def _distribution(self, atom: Atom) -> Floats:
         simplex = self._searched[atom.piece // len(self.counts.reference)]
         point = np.zeros(self.counts.table.outcome_count)
         point[list(simplex)] = atom.point
@@ -143,17 +157,18 @@ class Responses(SimplexGame[Array, Prior, Bounded]):
         self._program.add_rows(self._rows(atoms, chances), upper=0)
         self._atoms.add(atoms, chances)
 
-    def _rows(self, atoms: list[Atom], chances: Array) -> Array:
+    def _rows(self, atoms: list[Atom], chances: Floats) -> Floats:
         """The master's row for each atom: -1 for v, and then each response's payoff."""
         columns = [-np.ones(len(atoms))]
-        for response in self.budget.watch(self._columns.keys):
+        for response in self._columns.keys:
             columns.append(self._payoffs(response, atoms, chances))
         return np.column_stack(columns)
 
-    def _payoffs(self, response: int, atoms: list[Atom], chances: Array) -> Array:
+    def _payoffs(self, response: int, atoms: list[Atom], chances: Floats) -> Floats:
         """The master's entries for one response, given ``chances[atom, histogram]``."""
         if not atoms:
             return np.zeros(0)
+        self.budget.spend(_PAYOFF_WORK + _PRODUCT_WORK * chances.size * self.pieces)
         regrets = chances @ self._polynomials[response]  # [atom, piece]
         pieces = [atom.piece for atom in atoms]
         return _SCALE * regrets[np.arange(len(atoms)), pieces]
@@ -163,7 +178,9 @@ class Responses(SimplexGame[Array, Prior, Bounded]):
         counts = self.counts
         # [atom, outcome]: the chance of drawing that atom, and then that outcome.
         joint = np.array([weight * self._distribution(atom) for weight, atom in prior])
-        loss, choices = counts.respond(self._averaged(self._scores(prior, joint)))
+        scores = self._averaged(self._scores(prior, joint))
+        scores[self._barred] = np.inf
+        loss, choices = counts.respond(scores)
         best = (joint @ counts.float_reference.T).min(axis=1).sum()
         value = loss / counts.n - best
         self._improved = value > self._value
@@ -178,7 +195,7 @@ class Responses(SimplexGame[Array, Prior, Bounded]):
         self._program.add_columns(np.zeros(1), entries=np.append(1.0, payoffs)[None])
         self._columns.add([response])
 
-    def _scores(self, prior: Weighted[Atom], joint: Array) -> Array:
+    def _scores(self, prior: Weighted[Atom], joint: Floats) -> Floats:
         """``[action, state]``, as `Counts.respond` takes them."""
         counts = self.counts
         self.budget.require(len(prior) * len(counts.counts), "likelihoods", 8)
@@ -190,6 +207,7 @@ class Responses(SimplexGame[Array, Prior, Bounded]):
             else:
                 self._likelihoods[atom] = counts.likelihood(self._distribution(atom))
 
+        self.budget.spend(_PRODUCT_WORK * len(prior) * len(counts.counts) * len(counts.loss))
         risks = counts.float_loss @ joint.T  # [action, atom]
         scores = np.zeros((len(counts.loss), len(counts.counts)))
         for start in self.budget.watch(range(0, len(counts.counts), _BLOCK)):
@@ -197,7 +215,7 @@ class Responses(SimplexGame[Array, Prior, Bounded]):
             scores[:, block] = risks @ np.array([row[block] for row in self._likelihoods.values()])
         return scores
 
-    def master(self, gap: float) -> tuple[Array, Weighted[Atom], float]:
+    def master(self, gap: float) -> tuple[Floats, Weighted[Atom], float]:
         solution = self._program.solve()
         primal, dual = solution or self._solve_exactly()
         weights = np.maximum(primal[1:], 0)
@@ -210,7 +228,7 @@ class Responses(SimplexGame[Array, Prior, Bounded]):
         self._respond(prior)
         return learner, self._prior, self._value
 
-    def _solve_exactly(self) -> tuple[Array, Array]:
+    def _solve_exactly(self) -> tuple[Floats, Floats]:
         """What HiGHS should have returned, by exact pivots."""
         payoffs = self._rows(self._atoms.keys, self._atoms.rows)
         size = payoffs.shape[1]
@@ -234,19 +252,20 @@ class Responses(SimplexGame[Array, Prior, Bounded]):
         total = sum(kept.values())
         return [(weight / total, atom) for atom, weight in kept.items()]
 
-    def _prune(self, played: Array, drawn: Array) -> None:
+    def _prune(self, played: Bools, drawn: Bools) -> None:
         """Drop the idle columns and rows, but none that the basis needs for a warm start."""
         basic_columns, basic_slacks = self._program.basis()
         tight_rows = ~np.array(basic_slacks[1:])
         self._program.delete_columns(1 + self._columns.retire(played | basic_columns[1:]))
         self._program.delete_rows(1 + self._atoms.retire(drawn | tight_rows))
 
-    def blend(self, first: Array, second: Array) -> Array:
+    def blend(self, first: Floats, second: Floats) -> Floats:
         # The second is the older, and has no weight on the responses found since.
         return (first + np.pad(second, (0, len(first) - len(second)))) / 2
 
-    def coefficients(self, learner: Array) -> Array:
+    def coefficients(self, learner: Floats) -> Floats:
         total = np.zeros_like(self._polynomials[0])
+        self.budget.spend(2 * _PRODUCT_WORK * np.count_nonzero(learner) * total.size)
         for response in np.flatnonzero(learner):
             total += learner[response] * self._polynomials[response]
         return total
@@ -260,22 +279,31 @@ class Responses(SimplexGame[Array, Prior, Bounded]):
                 atoms.append((weight, tuple(map(Fraction, self._distribution(atom)))))
         exact = symmetrised(tuple(atoms), self.symmetries)
 
+        # A barred action has its true losses here, or less where floats could not hold those.
+        largest, shift = counts.table.largest, np.array(counts.forms.shift, dtype=object)
+        losses = counts.loss.copy()
+        for action in self._barred:
+            _, outcomes = self.table.contexts[self.table.action_context[action]]
+            true = np.array(self.table.loss[action], dtype=object) + shift
+            losses[action, outcomes] = np.minimum(true, _DEAREST * largest)[outcomes]
+        float_loss = ratio(losses, largest)
+
         scores = np.zeros((len(counts.loss), len(counts.counts)))
         best = Fraction(0)  # the mean risk of the best comparator
         for weight, point in exact:
             floats = np.array(point, dtype=float)
-            risks = float(weight) * (counts.float_loss @ floats)
+            risks = float(weight) * (float_loss @ floats)
             scores += risks[:, None] * counts.likelihood(floats)
             whole, common = over_common(point)
-            best += weight * min(dot(whole, row) for row in counts.forms.reference) / common
+            best += weight * (self.table.best(whole) + dot(whole, shift)) / common
         computed, _ = counts.respond(scores)
-        loss = Fraction(computed) * (1 - counts.rounding(len(exact))) - UNDERFLOW
-        return ProvedBound(loss / counts.n - best / counts.table.largest, exact)
+        loss = Fraction(computed) * (1 - counts.rounding(len(exact))) - _DEAREST * UNDERFLOW
+        return ProvedBound(loss / counts.n - best / largest, exact)
 
     def upper(
-        self, learner: Array, *, known_value: float, slack: float, give_up_above: float
+        self, learner: Floats, *, known_value: float, slack: float, give_up_above: float
     ) -> tuple[ProvedBound[Bounded] | None, Weighted[Atom]]:
-        def search(regrets: Array) -> branch.Bound:
+        def search(regrets: Floats) -> branch.Bound:
             return branch.bound(
                 regrets,
                 self.k,
@@ -301,7 +329,16 @@ class Responses(SimplexGame[Array, Prior, Bounded]):
         proved = ProvedBound(found.upper + error, Bounded(states, chances, found.tree))
         return proved, []  # its pieces are not the master's
 
-    def _plays(self, learner: Array) -> list[Array]:
+    def always(self, actions: list[int]) -> Bounded:
+        """The learner that always takes these actions, one in each context, with no branching."""
+        plays = []
+        for layer in self.counts.layers:
+            plays.append(np.zeros((len(self.table.loss), layer.stop - layer.start), dtype=np.int64))
+            plays[-1][actions] = GRID
+        pieces = len(self.simplices) * len(self.table.reference)
+        return Bounded(*self._entries(plays), branch.Tree(pieces, self.k))
+
+    def _plays(self, learner: Floats) -> list[Ints]:
         """The mixture as one learner: each round's ``[action, state]`` in proportion to its X."""
         counts = self.counts
         flows = [np.zeros((len(counts.loss), layer.stop - layer.start)) for layer in counts.layers]
@@ -318,7 +355,7 @@ class Responses(SimplexGame[Array, Prior, Bounded]):
             plays.append(play)
         return plays
 
-    def _entries(self, plays: list[Array]) -> tuple[Array, Array]:
+    def _entries(self, plays: list[Ints]) -> tuple[Ints, Ints]:
         """The states at which the learner may take another action than the first, and its plays."""
         counts = self.counts
         first_actions = [actions[0] for actions, _ in counts.table.contexts]

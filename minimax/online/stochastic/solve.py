@@ -7,26 +7,37 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from minimax.base.budget import Budget
-from minimax.base.numbers import Indices
+from minimax.base.numbers import Indices, point_mass
 from minimax.core.method import Solver
 from minimax.core.proof import Prior, Proved
-from minimax.core.question import Question
+from minimax.core.table import Table
 from minimax.numerics.double_oracle import double_oracle
-from minimax.online.stochastic.counts import Counts
+from minimax.online.questions import SeqQuestion
 from minimax.online.stochastic.proof import Stochastic
 from minimax.online.stochastic.restricted_game import GRID, Bounded, Responses
-from minimax.online.stochastic.simplices import grouped, triangulate
+from minimax.online.stochastic.simplices import grouped
 
 
-def solve(question: Question, tol: Fraction, budget: Budget) -> Iterator[Proved]:
+def solve(question: SeqQuestion, tol: Fraction, budget: Budget) -> Iterator[Proved]:
     table = question.table_within(budget)
-    counts = Counts(table, question.n, budget)
-    simplices = triangulate(counts.forms, budget)
-    unit = table.unit * table.largest  # the arena's values are in multiples of this
-    width = min(Fraction(1), tol / unit)
-    for stage in double_oracle(Responses(counts, simplices), width):
-        proof = functools.partial(_proof, stage.lower.evidence, stage.upper.evidence, simplices)
-        yield Proved(stage.lower.value * unit, stage.upper.value * unit, proof)
+    game = Responses(table, question.n, budget)
+    if best := _always_best(table):
+        prior = ((Fraction(1), point_mass(0, table.outcome_count)),)
+        proof = functools.partial(_proof, prior, game.always(best), game.simplices)
+        yield Proved(Fraction(0), Fraction(0), proof)
+        return
+    for stage in double_oracle(game, min(Fraction(1), tol / game.unit), cheap_first=True):
+        lower, upper = stage.lower, stage.upper
+        proof = functools.partial(_proof, lower.evidence, upper.evidence, game.simplices)
+        yield Proved(lower.value * game.unit, upper.value * game.unit, proof)
+
+
+def _always_best(table: Table) -> list[int]:
+    """An action of each context that always ties with the best row, or none if there is no such."""
+    if min(map(min, table.loss)) < 0:
+        return []
+    ties = [[a for a in actions if not any(table.loss[a])] for actions, _ in table.contexts]
+    return [actions[0] for actions in ties] if all(ties) else []
 
 
 def _proof(prior: Prior, bounded: Bounded, simplices: list[Indices], budget: Budget) -> Stochastic:

@@ -23,9 +23,9 @@ def solve(question: PacQuestion, tol: Fraction, budget: Budget) -> Iterator[Prov
     """Ever narrower intervals, down to `tol` or until floats are exhausted."""
     table, reduction = reduced_table(question, budget)
     space = Space(table, reduction, question.n, budget)
-    arena = Failures(space, question.epsilon / table.unit, budget)
-    for stage in double_oracle(arena, min(tol, Fraction(1))):
-        proof = functools.partial(_proof, space, arena.partitions, Sides(stage.lower, stage.upper))
+    game = Failures(space, question.epsilon / table.unit, budget)
+    for stage in double_oracle(game, min(tol, Fraction(1)), cheap_first=True):
+        proof = functools.partial(_proof, space, game.partitions, Sides(stage.lower, stage.upper))
         yield Proved(stage.lower.value, min(stage.upper.value, Fraction(1)), proof)
 
 

@@ -112,3 +112,20 @@ def test_a_cancelled_solve_stops_inside_highs(monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         program.solve()
     assert program._model.getModelStatus() == highspy.HighsModelStatus.kInterrupt
+
+
+@pytest.mark.parametrize("presolve", ["on", "off"])
+def test_a_default_call_solves_in_stretches_and_can_stop_between_them(presolve, monkeypatch):
+    monkeypatch.setattr(highs, "_FIRST_STRETCH", 1e-9)
+    rows = np.random.default_rng(0).random((20, 20))
+
+    def solved(budget):
+        program = FloatProgram(budget, presolve=presolve)
+        program.add_columns(np.ones(20))
+        program.add_rows(rows, 1)
+        return program.solve()[0]
+
+    aiming, stretches = Budget(), []
+    aiming.aim(lambda: stretches.append(aiming.spent))
+    assert solved(aiming) == pytest.approx(solved(Budget()))
+    assert len(stretches) > 2

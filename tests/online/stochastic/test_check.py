@@ -109,4 +109,4 @@ def test_limits():
     with pytest.raises(mm.LimitError, match="more states than any solver"):
         check(replace(QUESTION, n=10**6), PROOF, Budget())
     with pytest.raises(mm.LimitError, match="time_limit"):
-        check(replace(QUESTION, n=900), PROOF, Budget(Limits(seconds=0.02)))
+        check(replace(QUESTION, n=900), PROOF, Budget(Limits(seconds=1e-3)))

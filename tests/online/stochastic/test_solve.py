@@ -6,6 +6,7 @@ import pytest
 
 import minimax as mm
 from minimax.numerics.linear.highs import FloatProgram
+from minimax.online.stochastic.counts import Counts
 from tests import naive
 
 P = mm.problems
@@ -105,7 +106,10 @@ def extreme_game(seed):
 def test_the_checker_accepts_extreme_games(seeds):
     for seed in seeds:
         game, n = extreme_game(seed)
-        solution = solved(game, n)
+        try:
+            solution = solved(game, n)
+        except mm.LimitError as error:  # a comparator may dwarf the value
+            solution = mm.verify(error.partial)
         for _, point in solution.prior[:2]:
             assert naive.stochastic_regret(game, n, solution.learner, point) <= solution.total.upper
 
@@ -115,6 +119,53 @@ def test_any_scale_keeps_its_digits(size):
     scaled = mm.Problem([[size * cell for cell in row] for row in TWO.loss], feedback=TWO.feedback)
     solution = solved(scaled, 2, tol=size / 10**8)
     assert solution.lower <= size / 4 <= solution.upper
+
+
+@pytest.mark.parametrize(
+    "row",
+    [[10**12] * 2, [10**400, 0], [0, 10**12]],
+    ids=["huge", "past floats", "tied on one side"],
+)
+@pytest.mark.parametrize("place", [0, 2], ids=["first", "last"])
+def test_a_huge_row_that_is_not_needed_changes_nothing(row, place):
+    rows = [[0, 3], [1, 0]]
+    rows.insert(place, row)
+    solution = solved(mm.Problem(rows), 5)
+    assert naive.near(solution, "0.21886")
+    assert solution.upper - solution.lower <= 1e-6
+
+
+@pytest.mark.parametrize("price", [F(1, 10), 10**12], ids=["worth paying", "huge"])
+def test_a_dominated_row_that_reveals_the_outcome(price):
+    game = mm.Problem([[0, 1], [1, 0], [price, 1 + price]], feedback=[[0, 0], [0, 0], [0, 1]])
+    solution = solved(game, 4)
+    assert solution.upper - solution.lower <= 1e-6
+    assert (solution.lower <= F(1, 2) <= solution.upper) == (price > 1)
+
+
+def test_a_huge_row_that_is_sometimes_best_still_counts_as_a_comparator():
+    solution = solved(mm.Problem([[0, 3], [1, 0], [-1, 10**12]]), 5)
+    assert naive.near(solution, "1.0000")
+
+
+@pytest.mark.parametrize("n", [1, 15])
+def test_a_row_that_is_always_best_has_no_regret(n):
+    assert solved(mm.Problem([[10**12, 10**12], [0, 0]]), n).exact == 0
+
+
+def test_the_bounds_hold_if_floats_err_as_far_as_they_may(monkeypatch):
+    respond, regrets = Counts.respond, Counts.regrets
+
+    def too_high(counts, scores):
+        loss, choices = respond(counts, scores)
+        return loss * float(1 + counts.rounding() / 2), choices
+
+    def too_low(counts, total, simplices):
+        return regrets(counts, total, simplices) - 6 * counts.n * float(counts.rounding())
+
+    monkeypatch.setattr(Counts, "respond", too_high)
+    monkeypatch.setattr(Counts, "regrets", too_low)
+    solved(APPLE, 3, tol=1e-2)
 
 
 def test_a_failed_float_program_is_not_the_end(monkeypatch):

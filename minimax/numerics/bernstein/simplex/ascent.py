@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Floats, Ints
 from minimax.base.budget import Budget
 from minimax.numerics.histograms import count, probabilities, require_tables, up
 from minimax.numerics.rounding import shares
 from minimax.numerics.tables import UNLIMITED
 
-Term = Callable[[Array], Array]  # from [point, vertex] to the gradient at each point
+Term = Callable[[Floats], Floats]  # from [point, vertex] to the gradient at each point
 
 GRID = 2**28  # points are multiples of 1 / GRID, so that they are fractions of a modest length
 
@@ -36,6 +36,13 @@ _STIFFNESS = 1e-11  # keeps a step finite where the function is flat
 _NUDGE = 1e-4  # a finite difference's step, as a share of its coordinate...
 _NEAR_FACE = 1e-3  # ...plus this, so that it does not vanish on a face
 
+# The work of a step, in seconds, fitted to random tables: see `Budget.spend`.
+_STEP_WORK = 4e-4
+_POINT_WORK = 3e-6  # for each vertex of each point
+_CHANCE_WORK = 1e-8  # for the chance of one histogram at one point
+_GATHER_WORK = 4e-9  # for one second difference of a piece
+_PRODUCT_WORK = 2e-10  # for one term of a product of matrices
+
 
 class Atom(NamedTuple):
     """A distribution, as barycentric coordinates in one of a game's pieces."""
@@ -44,12 +51,12 @@ class Atom(NamedTuple):
     point: tuple[float, ...]
 
 
-def on_grid(points: Array) -> Array:
+def on_grid(points: Floats) -> Floats:
     """Each row as a nearby distribution in multiples of 1 / GRID, which floats hold exactly."""
     return shares(points, GRID) / GRID
 
 
-def scattered(k: int, size: int, random: np.random.Generator) -> Array:
+def scattered(k: int, size: int, random: np.random.Generator) -> Floats:
     """The vertices, and random points of which many lie on faces."""
     evenness = random.choice([0.4, 1.0, 3.0], size=(size, 1))  # the Dirichlet parameter
     points = random.gamma(evenness, size=(size, k)) + _ON_FACE
@@ -94,16 +101,18 @@ class Climber:
     def _batches(self, points: int, copies: int) -> Iterator[slice]:
         """Slices of so few points that this many copies of their chances fit in the room."""
         step = max(1, _ROOM // (copies * count(self.k, self.degree)))
-        return self.budget.watch(slice(start, start + step) for start in range(0, points, step))
+        for start in range(0, points, step):
+            self.budget.spend(_CHANCE_WORK * min(step, points - start) * count(self.k, self.degree))
+            yield slice(start, start + step)
 
-    def _added(self, points: Array) -> Array:
+    def _added(self, points: Floats) -> Floats:
         """The term's value at ``points[..., vertex]``."""
         if self.term is None:
             return np.zeros(points.shape[:-1])
         gradients = self.term(points.reshape(-1, self.k)).reshape(points.shape)
         return (gradients * points).sum(axis=-1)
 
-    def values(self, coefficients: Array, pieces: Array, points: Array) -> Array:
+    def values(self, coefficients: Floats, pieces: Ints, points: Floats) -> Floats:
         """The value at each point, in its own piece."""
         result = self._added(points)
         for batch in self._batches(len(points), 1):
@@ -112,7 +121,7 @@ class Climber:
         return result
 
     def peaks(
-        self, coefficients: Array, starts: list[Atom], fresh: int = 24
+        self, coefficients: Floats, starts: list[Atom], fresh: int = 24
     ) -> list[tuple[float, Atom]]:
         """Distinct local maxima, best first, reached from `starts` and from some sample points."""
         sampled_pieces, sampled_points = self._promising(coefficients, fresh)
@@ -129,10 +138,11 @@ class Climber:
                 found[key] = float(values[s]), Atom(int(pieces[s]), tuple(points[s].tolist()))
         return list(found.values())
 
-    def _promising(self, coefficients: Array, fresh: int) -> tuple[Array, Array]:
+    def _promising(self, coefficients: Floats, fresh: int) -> tuple[Ints, Floats]:
         """The pieces and points of the best samples, and of as many more from the best quarter."""
         hopeful = np.argsort(-coefficients.max(axis=0), kind="stable")[:_HOPEFUL_PIECES]
         sampled = self._basis @ coefficients[:, hopeful] + self._offsets[:, None]
+        self.budget.spend(sampled.size * (_PRODUCT_WORK * len(coefficients) + 10 * _CHANCE_WORK))
         order = np.argsort(-sampled.ravel(), kind="stable")
         good = order[: max(fresh, len(order) // 4)]
         lucky = self._random.choice(good, min(fresh, len(good)), replace=False)
@@ -140,7 +150,7 @@ class Climber:
         samples, columns = np.divmod(chosen, len(hopeful))
         return hopeful[columns], self._samples[samples]
 
-    def climb(self, coefficients: Array, pieces: Array, points: Array) -> Array:
+    def climb(self, coefficients: Floats, pieces: Ints, points: Floats) -> Floats:
         """A local maximum from each of ``points[start, vertex]``, in its own piece."""
         if self.k == 1:
             return points
@@ -150,14 +160,14 @@ class Climber:
         noise = _TERM_NOISE if self.term else _NOISE
         for batch in self._batches(len(points), len(_LENGTHS)):
             active = np.arange(len(points))[batch]
-            for _ in self.budget.watch(range(_STEPS)):
+            for _ in range(_STEPS):
                 points[active], gains = self._step(coefficients, pieces[active], points[active])
                 active = active[gains > noise]
                 if not len(active):
                     break
         return points
 
-    def _step(self, coefficients: Array, pieces: Array, points: Array) -> tuple[Array, Array]:
+    def _step(self, coefficients: Floats, pieces: Ints, points: Floats) -> tuple[Floats, Floats]:
         """The best point along each Newton step, and what it gains."""
         values, slopes, bends = self._derivatives(coefficients, pieces, points)
         steps = self._newton(points, slopes, bends)
@@ -168,21 +178,26 @@ class Climber:
         chances = chances.reshape(len(points), len(_LENGTHS), -1)
         reached = np.einsum("slc,cs->sl", chances, coefficients[:, pieces]) + self._added(trials)
 
+        self.budget.spend(_STEP_WORK + _POINT_WORK * points.size + _CHANCE_WORK * chances.size)
+
         gains = reached.max(axis=1) - values
         best = trials[np.arange(len(points)), reached.argmax(axis=1)]
         return np.where(gains[:, None] > 0, best, points), gains
 
     def _derivatives(
-        self, coefficients: Array, pieces: Array, points: Array
-    ) -> tuple[Array, Array, Array]:
+        self, coefficients: Floats, pieces: Ints, points: Floats
+    ) -> tuple[Floats, Floats, Floats]:
         """The values, the slopes towards each vertex over N, and the Hessians over N (N - 1)."""
         k, degree = self.k, self.degree
         chances = probabilities(points, degree - 2)
         bends = np.empty((len(points), k, k))
-        for piece in set(pieces.tolist()):
+        distinct = set(pieces.tolist())
+        for piece in distinct:
             own = pieces == piece
             shifted = coefficients[:, piece][self._twice].reshape(-1, k * k)
             bends[own] = (chances[own] @ shifted).reshape(-1, k, k)
+        gathered = len(distinct) * _GATHER_WORK + len(points) * _PRODUCT_WORK
+        self.budget.spend(gathered * self._twice.size)
         # By Euler's identity, each order of derivative gives the one below.
         gradients = np.einsum("sij,sj->si", bends, points)
         values = np.einsum("si,si->s", gradients, points)
@@ -201,7 +216,7 @@ class Climber:
             bends[:, :, i] += half
         return values + added, slopes + (gradients - added[:, None]) / degree, bends
 
-    def _newton(self, points: Array, slopes: Array, bends: Array) -> Array:
+    def _newton(self, points: Floats, slopes: Floats, bends: Floats) -> Floats:
         """A step within each point's face, as if every curvature were downwards."""
         free = (points > _ON_FACE) | (slopes > _RISING)  # the coordinates that may change
         for _ in range(2):  # a second time without those that the first step would make negative

@@ -21,7 +21,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minimax.base.arrays import Array
-from minimax.base.budget import Budget
+from minimax.base.budget import MOST_WORK, Budget
 from minimax.numerics.bernstein.simplex import bernstein
 from minimax.numerics.bernstein.simplex.tree import Move, Point, Tree
 from minimax.numerics.histograms import histograms, up
@@ -39,6 +39,16 @@ _FLOAT_BATCH = 2**19  # coefficients that are worked on at once: 4 MB
 _INTEGER_BATCH = 2**16  # the same for integers of low degree, which are larger and slower
 _MOST_WAITING = 512  # batches of narrow cells that may wait for a full one
 _CELL_BYTES = 100  # of a cell's record in the tree, and later in the proof
+# Once a default call has done this much work, the slack doubles at every further stretch of it. So
+# the search ends with a wider bound, where otherwise it would be cut off with none.
+_HURRY_FROM = 0.7 * MOST_WORK
+_HURRY_EVERY = MOST_WORK / 80
+
+# The work of a step, in seconds, fitted to random tables: see `Budget.spend`.
+_MOVE_WORK = 2e-4  # for all the cells that make one move
+_CELL_WORK = 4e-6
+_FLOAT_WORK = 1e-8  # for each draw of a vertex in each coefficient, and a few more
+_INTEGER_WORK = 3e-7
 
 
 class Guide:
@@ -85,6 +95,8 @@ def bound(
     The search gives up once a vertex passes `give_up_above`, or there are more than `most_cells`.
     For coefficients that are integers, `known_value` and `slack` are integers too. Floats are taken
     at their exact values, so the error of making them is the caller's to add.
+
+    A default call that is running out of work gets a bound with more slack than it asked for.
     """
     floats = coefficients.dtype != object
     if floats and not (np.abs(coefficients) <= _LARGEST).all():
@@ -148,6 +160,7 @@ class _Search:
         self.degree = degree
         self.budget = budget
         self.slack = slack
+        self._hurried = 0.0  # the work that has been done in a hurry since the slack last doubled
         self.guide = guide
         self.floats = coefficients.dtype != object
         # A fold raises a coefficient by at most `degree` times the leeway, and a cell has fewer
@@ -179,9 +192,9 @@ class _Search:
         k, batch = self._pop()
         proposed = _propose(batch.block, k, self.degree, self.leeway, self.budget)
         for move, chosen in grouped(self.guide.steps(batch.block, batch.tags, k, proposed)):
-            self.budget.check()
             i, j, t = move
             part = batch.only(chosen)
+            self._spend(part, k)
             children = self.tree.record(move, part.cells)
             if t is None:
                 folded = bernstein.fold(part.block, k, self.degree, i, j)
@@ -190,6 +203,17 @@ class _Search:
             else:
                 self._push(k, self._side(part, k, i, j, t, children[0]))
                 self._push(k, self._side(part, k, j, i, 1 - t, children[1]))
+
+    def _spend(self, part: _Batch, k: int) -> None:
+        """Count the work of one move, and widen the slack if a default call is short of work."""
+        each = (_FLOAT_WORK if self.floats else _INTEGER_WORK) * (4 + self.degree / k)
+        work = _MOVE_WORK + _CELL_WORK * len(part.cells) + each * part.block.size
+        self.budget.spend(work)
+        if self.budget.is_aiming and self.budget.spent > _HURRY_FROM:
+            self._hurried += work
+            if self._hurried > _HURRY_EVERY:
+                self._hurried = 0.0
+                self.slack *= 2
 
     def _side(self, parents: _Batch, k: int, i: int, j: int, t: Fraction, cells: Array) -> _Batch:
         block = bernstein.split(parents.block, k, self.degree, i, j, t, self.budget)

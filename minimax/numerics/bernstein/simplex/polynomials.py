@@ -36,6 +36,7 @@ _SEARCH_SHARE = Fraction(4, 5)  # ...and the search then leaves a fifth of it fo
 _SPARE_BITS = 24  # integers have this many bits below the slack, and a split loses one unit
 _CELL_WORK = 200  # the overhead of one cell, in coefficients
 _BRIEF_WORK = 1e6  # additions allowed to a try for an exact maximum: a fraction of a second
+_EXACT_WORK = 2e-6  # seconds for one term of an exact value: see `Budget.spend`
 _TIED = 1e-9  # peaks within this share of the polynomials' size may be equally high
 _PEAKS = 20  # the most peaks that are tried as exact maxima
 _GUESSES = 3  # the simple points that are tried near each
@@ -80,6 +81,7 @@ class Polynomials:
         chances = exact_probabilities(weights, self.degree, budget)
         terms = zip(chances.tolist(), self.numerators[:, piece].tolist())
         total = sum(chance * numerator for chance, numerator in budget.watch(terms))
+        budget.spend(_EXACT_WORK * len(chances))
         return Fraction(total, self.denominator * scale**self.degree)
 
     def bound(
@@ -140,11 +142,11 @@ class Polynomials:
         cells: float,
     ) -> Bound:
         scale = _grid_for(slack)
-        ceilings = np.empty_like(self.numerators)
-        for h in budget.watch(range(len(ceilings))):
-            ceilings[h] = -(-self.numerators[h] * scale // self.denominator)
+        rounded_up = np.empty_like(self.numerators)
+        for h in budget.watch(range(len(rounded_up))):
+            rounded_up[h] = -(-self.numerators[h] * scale // self.denominator)
         found = branch.bound(
-            ceilings,
+            rounded_up,
             self.k,
             self.degree,
             budget,

@@ -62,6 +62,13 @@ def test_the_search_and_the_bound_meet():
     )
 
 
+def test_the_bound_allows_for_the_rounding_of_splits():
+    # The peak is at the first split, where the mean of 1 and 2^-60 is rounded down to 1/2.
+    found = branch.bound(np.array([2.0**-60, 1, 0]), Splitter(Budget()), 0.6, 0.55)
+    assert found.steps == (0, None, None)
+    assert F(found.top) < (1 + F(1, 2**60)) / 2 <= F(found.top) + found.error
+
+
 def test_an_exact_peak_inside_a_cell():
     hump = rationals(np.array([0.0, 1.0, 0.0, 0.0]))  # 3 t (1 - t)^2, which is convex near 1
     peak = [(fmpq(1, 3),)]

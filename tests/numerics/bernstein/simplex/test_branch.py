@@ -4,7 +4,7 @@ from fractions import Fraction as F
 import numpy as np
 import pytest
 
-from minimax.base.budget import Budget
+from minimax.base.budget import MOST_WORK, Budget
 from minimax.checking import cells
 from minimax.numerics.bernstein.simplex import bernstein, branch
 from minimax.numerics.bernstein.simplex.polynomials import Polynomials
@@ -40,6 +40,27 @@ def test_a_ridge_is_folded():
 @pytest.mark.parametrize("limit", [{"give_up_above": 0.4}, {"most_cells": 3}])
 def test_a_search_that_gives_up_proves_nothing(limit):
     assert branch.bound(HUMP, 2, 3, Budget(), known_value=0, slack=1e-9, **limit).upper is None
+
+
+def test_a_default_call_that_is_short_of_work_gets_a_wider_bound(monkeypatch):
+    monkeypatch.setattr(branch, "_MOVE_WORK", MOST_WORK / 50)
+    budget = Budget()
+    budget.aim(lambda: None)
+    budget.spend(0.7 * MOST_WORK)
+    found = branch.bound(HUMP, 2, 3, budget, known_value=0, slack=1e-9)
+    assert 1e-8 < found.upper - F(4, 9) < 1e-3
+
+
+def test_the_bound_allows_for_the_rounding_of_splits():
+    # The peak is at the first split, where the mean of 1 and 2^-60 is rounded down to 1/2.
+    found = branch.bound(np.array([[2.0**-60], [1], [0]]), 2, 2, Budget(), known_value=0, slack=0.1)
+    assert found.tree.count == 3
+    assert found.upper >= (1 + F(1, 2**60)) / 2
+
+
+def test_rounded_integers_stay_above_the_polynomial():
+    hump = np.array([[0], [101], [0]], dtype=object)
+    assert branch.bound(hump, 2, 2, Budget(), known_value=0, slack=5).upper == 51
 
 
 def test_zero_is_exact():
