@@ -76,8 +76,8 @@ def write_efg(
     Raises
     ------
     InputError
-        If the game is convex, the adversary stochastic or the regret `pseudo`, or the file cannot
-        be written.
+        If the game is convex, the adversary stochastic, the regret `pseudo` or the learner
+        deterministic under partial feedback, or if the file cannot be written.
     LimitError
         If the tree has too many leaves.
 
@@ -100,6 +100,11 @@ def write_efg(
         raise InputError(
             "Pseudo-regret is a maximum of expected values, which no payoff at a leaf expresses. "
             "Write the game with the usual regret."
+        )
+    if question.partial_feedback and not question.randomized:
+        raise InputError(
+            "Under partial feedback, no tree keeps a learner from gaining by a coin. "
+            "Write the game of a randomized learner."
         )
     writable_target(path)
     plain = problem.to_table() if isinstance(problem, SupervisedProblem) else problem

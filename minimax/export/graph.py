@@ -16,7 +16,7 @@ from minimax.core.convex import ConvexProblem
 from minimax.core.labels import Label
 from minimax.core.problem import Problem
 from minimax.export.strategy_rows.names import Names
-from minimax.export.strategy_rows.walks import Rounds, seen_by_learner
+from minimax.export.strategy_rows.walks import Rounds, shown_to_learner
 from minimax.online.full_information.gaps import advance, in_user_units
 from minimax.solution import Solution
 
@@ -69,7 +69,8 @@ def game_graph(solution: Solution, *, merged: bool | None = None) -> networkx.Di
     if not has_graph(solution):
         raise InputError(
             f"solution is {show(solution)}, but a graph needs the seq_value of a finite game "
-            "against an adaptive or oblivious adversary."
+            "with the usual regret, against an adaptive or oblivious adversary. Under partial "
+            "feedback it also needs a table and a randomized learner."
         )
     partial = solution._question.partial_feedback
     merged = not partial if merged is None else flag(merged, "merged")
@@ -84,9 +85,14 @@ def game_graph(solution: Solution, *, merged: bool | None = None) -> networkx.Di
 def has_graph(solution: object) -> bool:
     if not isinstance(solution, Solution) or solution.kind != "seq":
         return False
-    if solution._question.added_options:  # its nodes are the gaps of the usual regret
+    question = solution._question
+    if question.added_options:  # its nodes are the gaps of the usual regret
         return False
-    return not solution._question.iid_data and not isinstance(solution.problem, ConvexProblem)
+    if question.partial_feedback and not (
+        isinstance(question.problem, Problem) and question.randomized
+    ):
+        return False
+    return not question.iid_data and not isinstance(question.problem, ConvexProblem)
 
 
 @dataclass(frozen=True)
@@ -104,6 +110,8 @@ class _Builder:
         self.question = solution._question
         self.table = self.question.table_within(budget)
         self.names = Names(self.question)
+        # Under partial feedback, what the learner sees after each decision and outcome.
+        self.shown = {next(iter(row.values()))[0]: row for row in shown_to_learner(self.question)}
         self.graph = networkx.DiGraph()
         self.positions: list[_Position] = []  # in the order of their rounds
 
@@ -142,7 +150,8 @@ class _Builder:
 
     def _expand(self, position: _Position) -> None:
         question, table, rounds = self.question, self.table, position.rounds
-        learner = self.solution.learner(seen_by_learner(question, rounds))
+        seen = [self.shown[d][z] if self.shown else z for d, z in rounds]
+        learner = self.solution.learner(seen)
         play = self.names.flat(learner)
         likeliest = self.names.likeliest(learner)
         if question.randomized:
@@ -153,10 +162,7 @@ class _Builder:
         attributes.update(learner=_printable(learner), adversary=_printable(adversary))
 
         # With full information the decision does not affect what follows, so one stands for all.
-        decisions = [(likeliest, Fraction(1))]
-        if question.partial_feedback:
-            assert isinstance(question.problem, Problem)
-            decisions = list(zip(question.problem.decisions, play))
+        decisions = list(zip(self.shown, play)) or [(likeliest, Fraction(1))]
         for z, outcome in enumerate(question.problem.outcomes):
             step = advance(table, position.gaps, z, question.n - len(rounds) - 1)
             if step is None:

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 import minimax as mm
 from minimax.cli import workers
 from minimax.online.partial_feedback import solve as partial_feedback
+from minimax.statistical.iid import solve as iid
 
 
 @pytest.fixture(autouse=True)
@@ -72,6 +73,61 @@ def test_a_limit_leaves_the_proved_interval_marked(run):
     assert "(proved before a limit)" in run.out
     (row,) = run("compare prediction -n 3 --tol 0 --json", 3)
     assert (row["iid"]["status"], row["verdict"]) == ("limit", "proved")
+
+
+@pytest.fixture
+def stalls(monkeypatch):
+    """Makes V^iid stall at n = 2 with the given slack above its value."""
+    real = iid.SOLVER
+
+    def stall(slack):
+        def solve(question, width, budget):
+            *_, last = real.solve(question, width, budget)
+            yield replace(last, upper=last.upper + F(slack) * (question.n == 2))
+
+        monkeypatch.setattr(iid, "SOLVER", replace(real, solve=solve))
+
+    return stall
+
+
+@pytest.mark.parametrize(
+    ("slack", "iid_status", "compare_status"),
+    [("1e-6", 0, 0), ("1e-2", 3, 0), ("1", 3, 3)],
+    ids=["short of the aim", "too wide to return", "too wide to decide"],
+)
+def test_without_a_tolerance_a_wide_interval_is_marked(
+    run, stalls, slack, iid_status, compare_status
+):
+    stalls(slack)
+    for command in ("iid", "sweep --kind iid"):
+        run(f"{command} walk.csv -n 2,1", iid_status)
+        assert ["wide" in line for line in lines(run.out)[2:]] == [True, False]
+    rows = run("compare walk.csv -n 2,1 --json", compare_status)
+    assert [row["iid"].get("wide") for row in rows] == [True, None]
+    assert rows[0]["verdict"] == ("undecided" if compare_status else "proved")
+
+
+def test_a_tolerance_that_is_missed_ends_the_command(run, stalls):
+    stalls("1e-6")
+    assert len(run("compare walk.csv -n 2,1 --tol 1e-8 --json", 3)) == 1
+
+
+def test_a_heading_says_per_round_and_a_long_fraction_has_its_decimal(run):
+    assert lines(run("seq walk.csv -n 4 --save proof.json"))[::2] == [
+        "n V^seq per round total regret",
+        "4 81/256 (0.31640625) 81/64",
+    ]
+    assert "per round" in run("verify proof.json") and "per round" in run("sweep walk.csv -n 1")
+    assert "V^seq per round" in run("compare walk.csv -n 1")
+    assert lines(run("iid prediction -n 1 --scale total"))[0] == "n V^iid n * V^iid"
+
+
+@pytest.mark.slow
+def test_several_processes_give_what_one_gives(run):
+    line = "compare walk.csv -n 1-3 --show --json"
+    assert run(f"{line} --jobs 2") == run(line)
+    assert "--memory-limit" in run("iid experts:5 -n 1,900 --tol 0.1 --jobs 2", 3)
+    assert lines(run.out)[2].startswith("1 ")
 
 
 def test_finished_rows_reach_the_files_after_a_limit(run):

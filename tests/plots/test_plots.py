@@ -1,5 +1,6 @@
 import itertools
 import sys
+from dataclasses import replace
 
 import matplotlib.pyplot as plt
 import pandas as pd
@@ -116,6 +117,77 @@ def test_any_other_strategy_is_drawn_as_bars():
     solution = mm.seq_value(P.bandit(2), 2)
     bars = mm.plots.strategy(solution, round=1).patches
     assert [bar.get_width() for bar in bars] == list(solution.learner([]))
+
+
+def legend(ax):
+    return [text.get_text() for text in ax.get_legend().texts]
+
+
+def test_curves_that_coincide_look_different_and_have_their_own_entries():
+    games = [naive.BIT, mm.Problem([[1, 2], [2, 1]]), mm.Problem([[2, 3], [3, 2]])]
+    ax = mm.plots.values({"_same": [mm.seq_value(game, n) for n in (1, 2) for game in games]})
+    lines = ax.lines[:3]
+    assert all(line.get_ydata().tolist() == [0.5, 0.25] for line in lines)
+    assert len({line.get_marker() for line in lines}) == 3
+    assert len(set(legend(ax))) == len(legend(ax)) == 4
+    for _ in range(2):
+        ax = mm.plots.risk(mm.iid_value(naive.BIT, 1), ax=plt.figure("twice").gca())
+    assert len(set(legend(ax))) == len(legend(ax)) == 6
+
+
+def test_a_realizable_game_gets_no_guide_unless_one_is_asked_for():
+    rows = mm.sweep("thresholds:2", [1, 2], realizable=True)
+    assert [len(mm.plots.values(rows, **rate).lines) for rate in ({}, {"rate": -1})] == [1, 2]
+    ax = mm.plots.values(rows + mm.sweep("experts:3", [1, 2]))
+    assert ax.lines[2].get_ydata()[-1] == pytest.approx(5 / 12)
+
+
+def test_a_row_that_hit_a_limit_is_a_marked_bar_and_no_point():
+    first, second = mm.sweep("experts:2", [1, 2])
+    ax = mm.plots.values([first, second | {"status": "limit", "upper": "1"}], rate=None)
+    assert ax.lines[0].get_xydata().tolist() == [[1, 0.5]] and "limit" in legend(ax)[1]
+    assert ax.collections[0].get_segments()[0].tolist() == [[2, 0.25], [2, 1]]
+
+
+def test_pictures_name_the_game_the_unit_and_a_claim_that_was_not_checked():
+    solution = mm.seq_value(P.experts(2), 2)
+    ax = mm.plots.values(solution)
+    assert legend(ax)[0].startswith("experts:2") and ax.get_ylabel() == "regret per round"
+    claim = replace(solution, checked=False)
+    for title in (legend(mm.plots.values(claim))[0], mm.plots.strategy(claim).get_title()):
+        assert title.startswith("experts:2") and title.endswith("(unchecked)")
+
+
+def test_a_trial_is_a_map_of_its_rule():
+    solution = mm.minimax_risk(P.treatment_choice((0, 0.05)), (3, 5), tol=1e-3)
+    ax = mm.plots.strategy(solution)
+    cells = ax.images[0].get_array()
+    meanings = {
+        patch.get_facecolor()[:3]: patch.get_label() for patch in ax.get_legend().get_patches()
+    }
+    for x, y in itertools.product(range(4), range(6)):
+        play = solution.learner([(3 - x, x), (5 - y, y)])
+        assert meanings[tuple(cells[y, x])] == (
+            f"choose {play.index(1)}" if 1 in play else "draw lots"
+        )
+
+
+def test_a_class_has_a_chance_for_each_point():
+    solution = mm.seq_value(P.thresholds(7), 2, realizable=True)
+    (shades,) = mm.plots.strategy(solution).images
+    assert shades.get_array()[0].tolist() == [float(one) for _, one in solution.learner([])]
+    assert shades.get_clim() == (0, 1)
+
+
+def test_a_rule_for_two_outcomes_is_a_curve_over_the_counts():
+    (line,) = mm.plots.strategy(mm.minimax_risk(P.estimation("square"), 1)).lines
+    assert line.get_xydata().tolist() == [[0, 0.25], [1, 0.75]]
+
+
+def test_a_graph_has_a_key():
+    game = mm.Problem([[0, 3], [1, 0]], decisions=["walk", "ride"], outcomes=["dry", "wet"])
+    key = mm.plots.graph(mm.seq_value(game, 3)).texts[-1].get_text()
+    assert "learner: the chances of playing walk, ride." in key and "dry, wet" in key
 
 
 @pytest.mark.parametrize("own_axes", [False, True])

@@ -14,6 +14,7 @@ from minimax.core.problem import Problem
 from minimax.core.proof import Play
 from minimax.core.question import Question
 from minimax.core.supervised import SupervisedProblem
+from minimax.core.table import action_names
 
 
 class Names:
@@ -32,10 +33,9 @@ class Names:
         elif problem.proper:
             self.actions = column_names(problem.names or problem.decisions)
         else:
-            points, labels = column_names(problem.points), column_names(problem.labels)
-            self.actions = [f"{x} -> {y}" for x in points for y in labels]
+            self.actions = action_names(problem)
             self.is_pointwise = not question.plays_labellings
-            if self.is_pointwise and len(labels) == 2:
+            if self.is_pointwise and len(problem.labels) == 2:
                 self.implied = self.actions[::2]
 
     @cached_property

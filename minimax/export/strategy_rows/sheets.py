@@ -63,8 +63,12 @@ def _sheet(question: Question, own: Sequence[Moment], is_whole: bool, budget: Bu
     rows = merged_rows(own, budget)
     columns = list(dict.fromkeys(itertools.chain.from_iterable(rows)))
     state, key = own[0].state, []
-    if isinstance(state, Numbers):
+    if isinstance(state, Numbers) and question.partial_feedback:
+        key.append("A state says how often each (decision, signal) has been seen.")
+    elif isinstance(state, Numbers):
         key.append(_KEYS[state.noun, state.brief])
+    elif state == "start" and question.partial_feedback and own[0].player == "learner":
+        key.append("A state lists the (decision, signal) of each round so far.")
     problem, headings = question.problem, {}
     if isinstance(problem, SupervisedProblem) and own[0].player == "learner":
         names = Names(question)

@@ -6,17 +6,19 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from fractions import Fraction
 from typing import Any
 
 from minimax.base.budget import Budget
 from minimax.base.errors import InputError
 from minimax.base.limits import power
 from minimax.core.columns import column_names
+from minimax.core.convex import ConvexProblem
 from minimax.core.labels import Label, label_text
-from minimax.core.problem import Problem
 from minimax.core.proof import Moment, State, Strategies
 from minimax.core.question import Question
 from minimax.core.supervised import SupervisedProblem
+from minimax.core.table import events_shown
 from minimax.decision.questions import MatrixQuestion
 from minimax.export.strategy_rows.names import Names
 from minimax.export.strategy_rows.states import Numbers
@@ -52,21 +54,11 @@ class Walk:
         self.question, self.strategies, self.budget = question, strategies, budget
         self.most, self.is_whole = most, True
         self.names, self.outcomes = Names(question), question.problem.outcomes
+        self.shown = shown_to_learner(question)
         self.events: Sequence[Label] = self.outcomes
-        if question.partial_feedback:
-            decisions = range(len(self._table.decisions))
-            self.events = [event for d in decisions for event in self._shown_by(d)]
+        if self.shown:
+            self.events = list(dict.fromkeys(e for row in self.shown for e in row.values()))
         self._event_names = column_names(self.events)
-
-    @property
-    def _table(self) -> Problem:
-        assert isinstance(self.question.problem, Problem)
-        return self.question.problem
-
-    def _shown_by(self, decision: int) -> list[Label]:
-        assert self._table.feedback is not None
-        signals = dict.fromkeys(self._table.feedback[decision])
-        return [(self._table.decisions[decision], signal) for signal in signals]
 
     def samples(self) -> Iterator[Moment]:
         """A learner that acts once: after each sample's counts, or each sample if order matters."""
@@ -115,9 +107,10 @@ class Walk:
 
     def _events(self, play: Any) -> Sequence[Label]:
         """What the learner may see after this play."""
-        if not self.question.partial_feedback:
+        if not self.shown:
             return self.events
-        return [event for d, chance in enumerate(play) if chance for event in self._shown_by(d)]
+        played = itertools.compress(self.shown, self.names.flat(play))
+        return [event for row in played for event in dict.fromkeys(row.values())]
 
     def _one_for_each_state(self, histories: Iterator[Seen]) -> list[Seen]:
         first: dict[Hashable, Seen] = {}
@@ -178,43 +171,54 @@ class Walk:
         reacts = self.question.partial_feedback and self.question.adversary == "adaptive"
         if self.question.kind.startswith("worst"):
             reacts = self.strategies.witness is None
-        layer: list[Rounds] = [()]
+        layer: list[tuple[Rounds, Seen]] = [((), ())]
         visited = 0
         for t in range(1, self.question.n + 1):
             if not self._goes_on(visited):
                 return
             visited += len(layer)
-            following: list[Rounds] = []
-            for rounds in self.budget.watch(layer):
+            following: list[tuple[Rounds, Seen]] = []
+            for rounds, seen in self.budget.watch(layer):
                 try:
-                    play = self.strategies.learner(seen_by_learner(self.question, rounds))
-                    decisions = [self.names.likeliest(play)]
-                    chances = self._chances(rounds, decisions[0])
+                    play = self.strategies.learner(seen)
+                    chances = self._chances(rounds, self.names.likeliest(play))
                 except InputError:  # the regret allows no further outcome
                     continue
-                if reacts:
-                    decisions = self.names.possible(play)
                 state = _history_text(rounds if reacts else [z for _, z in rounds])
                 yield Moment("adversary", t, state, dict(zip(self.names.outcomes, chances)))
-                possible = [z for z, chance in zip(self.outcomes, chances) if chance]
-                following += [(*rounds, (d, z)) for d in decisions for z in possible]
+                for z in itertools.compress(self.outcomes, chances):
+                    for decision, event in self._moves(play, z, reacts):
+                        following.append(((*rounds, (decision, z)), (*seen, event)))
             layer = following
 
-    def _chances(self, rounds: Rounds, decision: Any) -> Sequence[Any]:
-        assert self.strategies.adversary is not None
-        if self.question.randomized:
-            return self.strategies.adversary(rounds)
-        return self.strategies.adversary(rounds, decision)
+    def _moves(self, play: Any, outcome: Label, every: bool) -> list[tuple[Any, Label]]:
+        """The decisions that a play may make, likeliest first, with what the learner then sees.
+
+        Unless `every` one is wanted, the likeliest stands for all.
+        """
+        if not self.shown:
+            decisions = self.names.possible(play) if every else [self.names.likeliest(play)]
+            return [(decision, outcome) for decision in decisions]
+        rows = sorted(zip(self.names.flat(play), self.shown), key=lambda pair: -pair[0])
+        events = [row[outcome] for chance, row in rows if chance and outcome in row]
+        return [(event[0], event) for event in (events if every else events[:1])]
+
+    def _chances(self, rounds: Rounds, decision: Any) -> Sequence[Fraction]:
+        adversary = self.strategies.adversary
+        if adversary is None:
+            return ()
+        return adversary(rounds) if self.question.randomized else adversary(rounds, decision)
 
 
-def seen_by_learner(question: Question, rounds: Rounds) -> Seen:
-    """What the learner knows of these rounds."""
-    if not question.partial_feedback:
-        return tuple(z for _, z in rounds)
+def shown_to_learner(question: Question) -> list[dict[Label, tuple[Label, Label]]]:
+    """For each action, the ``(decision, signal)`` that each outcome shows, if not the outcome."""
     problem = question.problem
-    assert isinstance(problem, Problem) and problem.feedback is not None
-    signals = dict(zip(problem.decisions, problem.feedback))
-    return tuple((d, signals[d][problem.outcomes.index(z)]) for d, z in rounds)
+    if not question.partial_feedback or isinstance(problem, ConvexProblem):
+        return []
+    return [
+        {z: event for z, event in zip(problem.outcomes, row) if event is not None}
+        for row in events_shown(problem)
+    ]
 
 
 def _history_text(history: Sequence[Label]) -> str:
