@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 
 from minimax.api import dispatch
@@ -16,8 +16,16 @@ from minimax.core import display
 from minimax.core.decisions.base import StatisticalProblem
 from minimax.core.proof import Proved
 from minimax.core.question import AnyProblem, Question, horizon
+from minimax.core.supervised import SupervisedProblem
 from minimax.decision.questions import RiskQuestion, WorstRuleQuestion, refuse_restrictions
-from minimax.evaluation.questions import UserLearner, WorstRiskQuestion
+from minimax.evaluation.questions import (
+    ScoringQuestion,
+    UserLearner,
+    WorstPacQuestion,
+    WorstRiskQuestion,
+)
+from minimax.learners.names import learner_for
+from minimax.problems.names import as_problem
 from minimax.solution import solution_of
 from minimax.statistical.questions import IidQuestion, PacQuestion
 
@@ -25,13 +33,13 @@ _FINEST = Fraction(1, 10**30)  # the width that is tried when the default leaves
 
 
 def sample_complexity(
-    problem: AnyProblem | StatisticalProblem,
+    problem: AnyProblem | StatisticalProblem | str,
     epsilon: Number,
     *,
     delta: Number | None = None,
-    realizable: bool = False,
+    realizable: bool | None = None,
     distributions: Iterable[Iterable[Number]] | AnyTable | None = None,
-    learner: UserLearner | None = None,
+    learner: UserLearner | str | None = None,
     tol: Number | None = None,
     time_limit: float | None = TIME_LIMIT,
     memory_limit: float | None = MEMORY_LIMIT,
@@ -51,14 +59,19 @@ def sample_complexity(
     epsilon
         The risk to stay within. For a learning game that is the excess risk.
     delta
-        The chance of failure to stay within, as in `pac_value`: the agnostic value, unless
-        `realizable` is true.
-    realizable, distributions
+        The chance of failure to stay within, as in `pac_value`.
+    realizable
+        Whether some hypothesis labels all the data without error. With `delta` and a hypothesis
+        class it must be given, since the realizable and the agnostic model are both usual.
+        Otherwise the default is false.
+    distributions
         As in `iid_value`.
     learner
-        Your own learner or rule, as for `worst_risk`, in place of the best one. It must take a
-        sample of any size. It need not improve with n, so n = 1, 2, 3, ... are tried in turn, and
-        a larger n than the answer may miss `epsilon` again.
+        Your own learner or rule, or a built-in one's name, in place of the best one: as for
+        `worst_risk` or, given `delta`, for `pac_value`. It must take a sample of any size. It need
+        not improve with n, so n = 1, 2, 3, ... are tried in turn, and a larger n than the answer
+        may miss `epsilon` again. One that declares that it ignores order is taken on sorted
+        samples.
     tol
         The narrowest interval that is tried. By default 1e-30.
     time_limit, memory_limit, progress
@@ -88,51 +101,71 @@ def sample_complexity(
     >>> mm.sample_complexity(mm.problems.treatment_choice(), 0.03)
     17
     """
+    problem = as_problem(problem)
     threshold = rational(epsilon, "epsilon")
     if threshold <= 0:
         raise InputError(f"epsilon is {show(epsilon)}, but it must be above 0.")
+    is_realizable = False if realizable is None else realizable
     question: Question
     if delta is not None:
-        threshold = _read_delta(delta, problem, distributions, learner)
-        question = PacQuestion.ask(problem, 0, epsilon, realizable)
+        threshold = _read_delta(delta, problem, realizable, distributions)
+        pac = PacQuestion if learner is None else WorstPacQuestion
+        question = pac.ask(problem, 0, epsilon, is_realizable)
     elif isinstance(problem, StatisticalProblem):
-        refuse_restrictions(realizable, distributions)
-        question = _statistical_question(problem, learner)
-    elif learner is None:
-        question = IidQuestion.ask(problem, 0, realizable=realizable, distributions=distributions)
+        refuse_restrictions(is_realizable, distributions)
+        _refuse_gains(problem)
+        question = (RiskQuestion if learner is None else WorstRuleQuestion).ask(problem, 0)
     else:
-        question = WorstRiskQuestion.ask(problem, 0, realizable, distributions).of(learner)
+        risk = IidQuestion if learner is None else WorstRiskQuestion
+        question = risk.ask(problem, 0, realizable=is_realizable, distributions=distributions)
+
+    def at(n: int) -> Question:
+        sized = dataclasses.replace(question, n=horizon(n, 0))
+        if learner is not None and isinstance(sized, ScoringQuestion):
+            return sized.of(learner_for(learner, problem, n))
+        return sized
 
     with Limits.read(time_limit, memory_limit, progress).start("sample complexity") as budget:
         if isinstance(problem, StatisticalProblem):
             _require_reachable(problem, threshold, budget)
-        search = _Search(question, threshold, tol, budget)
+        search = _Search(at, threshold, tol, budget)
         return search.by_bisection() if learner is None else search.in_turn()
 
 
-def _read_delta(delta: Number, problem: object, distributions: object, learner: object) -> Fraction:
+def _read_delta(
+    delta: Number, problem: object, realizable: bool | None, distributions: object
+) -> Fraction:
     chance = rational(delta, "delta")
     if not 0 < chance <= 1:
         raise InputError(f"delta is {show(delta)}, but it must be above 0, and at most 1.")
-    if isinstance(problem, StatisticalProblem) or distributions is not None or learner is not None:
+    if isinstance(problem, StatisticalProblem) or distributions is not None:
         rule = (
-            " asks for the PAC value, which is that of the best learner of a class or a table, "
-            "over all distributions. Leave it out to bound the expected risk."
+            " asks for the PAC value, which is that of a class or a table, over all "
+            "distributions. Leave it out to bound the expected risk."
         )
         raise InputError(Message(Keyword("delta"), rule))
+    if realizable is None and isinstance(problem, SupervisedProblem):
+        raise InputError(
+            Message(
+                "A hypothesis class has two sample complexities for ",
+                Keyword("delta"),
+                ". Say ",
+                Keyword("realizable", True),
+                " for data that some hypothesis labels without error, or ",
+                Keyword("realizable", False),
+                " for any data, where epsilon bounds the excess risk.",
+            )
+        )
     return chance
 
 
-def _statistical_question(problem: StatisticalProblem, learner: UserLearner | None) -> Question:
+def _refuse_gains(problem: StatisticalProblem) -> None:
     if problem._in_gains:
         rule = (
             "epsilon bounds a loss, but this problem's value is a gain. For the n that comes "
             "within epsilon of the best action, build the problem with "
         )
         raise InputError(Message(rule, Keyword("regret", True), "."))
-    if learner is None:
-        return RiskQuestion.ask(problem, 0)
-    return WorstRuleQuestion.ask(problem, 0).of(learner)
 
 
 def _require_reachable(problem: StatisticalProblem, threshold: Fraction, budget: Budget) -> None:
@@ -147,12 +180,12 @@ def _require_reachable(problem: StatisticalProblem, threshold: Fraction, budget:
 
 
 class _Search:
-    """Compares one question's value with a threshold, at any n."""
+    """Compares a value with a threshold, at any n. `at` gives the question for each n."""
 
     def __init__(
-        self, question: Question, threshold: Fraction, tol: Number | None, budget: Budget
+        self, at: Callable[[int], Question], threshold: Fraction, tol: Number | None, budget: Budget
     ) -> None:
-        self.question, self.threshold, self.tol, self.budget = question, threshold, tol, budget
+        self.at, self.threshold, self.tol, self.budget = at, threshold, tol, budget
         self.too_few = -1  # no n up to this is enough
 
     def by_bisection(self) -> int:
@@ -176,7 +209,7 @@ class _Search:
 
     def _is_enough(self, n: int) -> bool:
         try:
-            enough = self._is_at_most(dataclasses.replace(self.question, n=horizon(n, 0)))
+            enough = self._is_at_most(self.at(n))
         except LimitError as error:
             if self.too_few < 1:
                 raise

@@ -21,16 +21,19 @@ from minimax.evaluation.questions import (
     WorstRegretQuestion,
     WorstRiskQuestion,
 )
+from minimax.learners.names import learner_for
+from minimax.problems.names import as_problem
 from minimax.solution import Solution
 
 
 def worst_regret(
-    problem: AnyProblem,
-    learner: UserLearner,
+    problem: AnyProblem | str,
+    learner: UserLearner | str,
     n: int,
     *,
     adversary: str = "adaptive",
     regret: Notion | str | None = None,
+    realizable: bool = False,
     tol: Number | None = None,
     time_limit: float | None = TIME_LIMIT,
     memory_limit: float | None = MEMORY_LIMIT,
@@ -48,7 +51,11 @@ def worst_regret(
         A `Problem`, a `SupervisedProblem` or a `ConvexProblem`.
     learner
         A function from a history to a play, in the form of `Solution.learner`. It returns
-        probabilities, and neither draws from them nor remembers earlier calls.
+        probabilities, and neither draws from them nor remembers earlier calls. Or the name of a
+        built-in learner, such as ``"hedge:0.5"``.
+    realizable
+        For a hypothesis class, allow only sequences that some hypothesis labels without error.
+        Under the 0-1 loss, the `total` is then the learner's exact mistake bound for n rounds.
     regret
         A notion from `minimax.regrets`, under any feedback. The default `tol` is then 1e-9.
     n, adversary, tol, time_limit, memory_limit, progress
@@ -77,14 +84,17 @@ def worst_regret(
     >>> worst = mm.worst_regret(game, mm.learners.follow_the_leader(game), 4)
     >>> print(worst, worst.witness)
     1/4 (0, 1, 0, 0)
+    >>> print(mm.worst_regret("thresholds:7", "halving", 10, realizable=True).total)
+    3
     """
-    question = WorstRegretQuestion.ask(problem, n, adversary, regret).of(learner)
+    question = WorstRegretQuestion.ask(as_problem(problem), n, adversary, regret, realizable)
+    question = question.of(learner_for(learner, question.problem, n))
     return answer(question, tol, Limits.read(time_limit, memory_limit, progress))
 
 
 def worst_risk(
-    problem: AnyProblem | StatisticalProblem,
-    learner: UserLearner,
+    problem: AnyProblem | StatisticalProblem | str,
+    learner: UserLearner | str,
     n: int | Sequence[int],
     *,
     realizable: bool = False,
@@ -105,10 +115,10 @@ def worst_risk(
         A `Problem`, a `SupervisedProblem` or a `ConvexProblem`. Or a statistical problem, as for
         `minimax_risk`: the value is then the worst expected loss, in that problem's units.
     learner
-        A function from a sample to a play, as for `worst_regret`. For a statistical problem it is
-        a function of the *counts*: ``counts[x]`` for one sample, such as ``(failures, successes)``,
-        and ``counts[arm][x]`` for several. It returns an action, a probability for each action, or
-        an estimate.
+        A function from a sample to a play, or a name, as for `worst_regret`. For a statistical
+        problem it is called as ``rule(counts=...)``, with ``counts[x]`` for one sample, such as
+        ``(failures, successes)``, and ``counts[arm][x]`` for several. It returns an action, a
+        probability for each action, or an estimate.
     n, realizable, distributions, tol, time_limit, memory_limit, progress
         As in `iid_value` or, for a statistical problem, in `minimax_risk`.
 
@@ -133,17 +143,19 @@ def worst_risk(
     >>> print(mm.worst_risk(game, mm.learners.erm(game), 1))
     1/8
     """
+    problem = as_problem(problem)
     question: ScoringQuestion
     if isinstance(problem, StatisticalProblem):
         refuse_restrictions(realizable, distributions)
         question = WorstRuleQuestion.ask(problem, n)
     else:
         question = WorstRiskQuestion.ask(problem, n, realizable, distributions)
-    return answer(question.of(learner), tol, Limits.read(time_limit, memory_limit, progress))
+    question = question.of(learner_for(learner, question.problem, n))
+    return answer(question, tol, Limits.read(time_limit, memory_limit, progress))
 
 
 def forced_regret(
-    problem: Problem | SupervisedProblem,
+    problem: Problem | SupervisedProblem | str,
     adversary: UserLearner,
     n: int,
     *,
@@ -197,5 +209,5 @@ def forced_regret(
     >>> print(mm.forced_regret(game, lambda history: ["1/3", "2/3"], 3))
     1/9
     """
-    question = ForcedQuestion.ask(problem, n).of(adversary)
+    question = ForcedQuestion.ask(as_problem(problem), n).of(adversary)
     return answer(question, tol, Limits.read(time_limit, memory_limit, progress))

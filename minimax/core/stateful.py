@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import abc
 from collections.abc import Callable, Hashable, Sequence
+from fractions import Fraction
 from typing import Any, Generic, TypeVar
 
 from minimax.base.numbers import listed
 from minimax.core.labels import Label
+from minimax.core.traits import Traits
 
 State = TypeVar("State", bound=Hashable)
 
@@ -16,9 +18,12 @@ class Stateful(abc.ABC, Generic[State]):
     """A function of the history that goes through a state. Equal states must behave alike."""
 
     start: State
+    _traits = Traits()
     ignores_order = False
-    _sees_signals: bool | None = None  # whether it reads (decision, signal) pairs, if that is known
-    _is_ours = False  # the library's own learners need no test of being functions
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.ignores_order = cls._traits.ignores_order
 
     @abc.abstractmethod
     def update(self, state: State, seen: Label) -> State:
@@ -51,3 +56,19 @@ class FromFunctions(Stateful[Any]):
 
     def play(self, state: Any) -> object:
         return self._play(state)
+
+
+class Mixture(tuple[Any, ...]):
+    """An improper learner's chance of each label at each point, which is a mixture of labellings.
+
+    The chances at the points settle a regret and a risk. A chance of failure needs the labellings.
+    """
+
+    labellings: Sequence[Sequence[Label]]
+    weights: Sequence[int | float]
+
+    def pairs(self) -> list[tuple[Fraction | float, Sequence[Label]]]:
+        """Each labelling that may be drawn, after its chance."""
+        total = sum(self.weights)
+        share = Fraction(1, total) if isinstance(total, int) else 1 / total
+        return [(share * w, f) for w, f in zip(self.weights, self.labellings) if w]

@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any, Self
+from functools import cached_property
+from typing import Any, ClassVar, Self
 
 from minimax.base.budget import Budget
 from minimax.base.errors import InputError, Message, show
-from minimax.base.numbers import Distribution
+from minimax.base.numbers import Distribution, distribution, flag
 from minimax.core.arguments import (
     COARSE,
     EXACT,
     FINE,
+    REALIZABLE,
     read_adversary,
     read_distributions,
     read_problem,
@@ -21,25 +23,29 @@ from minimax.core.arguments import (
     search_width,
 )
 from minimax.core.convex import ConvexProblem
+from minimax.core.histories import Events, Histories
+from minimax.core.labels import by_label
 from minimax.core.problem import Problem
+from minimax.core.proof import Play
 from minimax.core.question import ADDED, NOT_AN_OPTION, Question, horizon
 from minimax.core.regrets.notion import Notion
 from minimax.core.regrets.reader import REGRET, read_regret
 from minimax.core.stateful import Stateful
-from minimax.core.supervised import SupervisedProblem
+from minimax.core.supervised import SupervisedProblem, refuse_feedback
 from minimax.core.table import Table, tabulate
+from minimax.core.traits import traits_of
+from minimax.evaluation.players.labellings import Labellings
+from minimax.statistical.questions import PacQuestion
 
 UserLearner = Callable[[Sequence[Any]], Any]  # from a history, in the user's labels, to a play
 
-
-def sees_decisions(learner: object) -> bool:
-    """Whether a learner has declared that it reads ``(decision, outcome)`` pairs."""
-    return getattr(learner, "_sees_decisions", False) is True
+# A declaration that order is ignored is tested on so many histories, in a tenth of a second.
+_CHEAP_HISTORIES = 10_000
 
 
 @dataclass(frozen=True)
 class ScoringQuestion(Question):
-    """A question about a user's player. It is ``None`` once a proof holds its plays."""
+    """A question about a user's player or rule. It is ``None`` once a proof holds its plays."""
 
     learner: UserLearner | None = field(
         default=None, compare=False, kw_only=True, metadata=NOT_AN_OPTION
@@ -49,6 +55,8 @@ class ScoringQuestion(Question):
     # In a sweep, a built-in learner's name and parameters. The user's own code has none.
     built_in: str | None = field(default=None, compare=False, kw_only=True, metadata=NOT_AN_OPTION)
 
+    noun: ClassVar[str] = "learner"
+
     def setting(self) -> list[str]:
         words = super().setting()
         if self.label is not None:
@@ -56,20 +64,105 @@ class ScoringQuestion(Question):
         return words
 
     def of(self, learner: UserLearner) -> Self:
-        """The same question about this learner."""
+        """The same question about this player."""
         if not callable(learner):
             raise InputError(
-                f"learner is {show(learner)}, but it must be a function of the history."
+                f"{self.noun} is {show(learner)}, but it must be a function of the history."
             )
         return replace(self, learner=learner)
 
 
 @dataclass(frozen=True)
-class WorstRegretQuestion(ScoringQuestion):
+class PlayerQuestion(ScoringQuestion):
+    """A question about a function of the history."""
+
+    # The player declared that it ignores order, and there were too many histories to test them all.
+    # So the claim is about the player that sorts its history first.
+    sorted_histories: bool = field(default=False, kw_only=True, metadata=ADDED)
+
+    def of(self, learner: UserLearner) -> Self:
+        question, traits = super().of(learner), traits_of(learner)
+        by_states = isinstance(learner, Stateful) and not self.takes_sample
+        if traits.is_ours or not traits.ignores_order or by_states:
+            return replace(question, sorted_histories=False)
+        is_tested = question.as_played().lengths_tested() == self.lengths
+        return replace(question, sorted_histories=not is_tested and len(self.problem.outcomes) > 1)
+
+    def setting(self) -> list[str]:
+        words = super().setting()
+        if self.sorted_histories:
+            words.append(f"for the {self.noun} on sorted histories")
+        return words
+
+    @property
+    def player(self) -> UserLearner:
+        assert self.learner is not None  # only a solver asks, and it gets the question from `of`
+        return self.learner
+
+    @cached_property
+    def histories(self) -> Histories:
+        return Histories(self)
+
+    @property
+    def events(self) -> Events:
+        return self.histories.events
+
+    @property
+    def lengths(self) -> range:
+        """The lengths of the histories after which the player acts."""
+        return range(self.n) if self.online else range(self.n, self.n + 1)
+
+    def lengths_tested(self) -> range:
+        """The first of `lengths`, at which a declaration is tested on every history."""
+        left = _CHEAP_HISTORIES
+        for length in self.lengths:
+            # With a base of at least 2, a history that is this long is far past the allowance.
+            left -= max(2, len(self.events)) ** min(length, _CHEAP_HISTORIES.bit_length())
+            if left < 0:
+                return range(self.lengths.start, length)
+        return self.lengths
+
+    def as_played(self) -> Self:
+        """The question whose histories the player reads."""
+        return self
+
+    def require_same_sight(self) -> None:
+        """Refuse a learner that is known to take signals for outcomes, or outcomes for signals."""
+        traits = traits_of(self.learner)
+        if traits.sees_decisions:
+            if not self.partial_feedback:  # which `as_played` would have given it
+                raise InputError(
+                    "The learner reads its own decisions, but only worst_regret on a finite game "
+                    "has them to show."
+                )
+        elif traits.sees_signals is False and self.partial_feedback:
+            raise InputError(
+                "The learner needs to see the outcomes, but this game shows it only "
+                "(decision, signal) pairs. For signals, use exp3 or, on a class, halving."
+            )
+        elif traits.sees_signals and not self.partial_feedback:
+            raise InputError(
+                "The learner reads (decision, signal) pairs, but here it would be given outcomes. "
+                "Score it with worst_regret on a game with feedback, or use hedge."
+            )
+
+    @property
+    def chances(self) -> int | None:
+        """The length of a play, if that is one distribution."""
+        return len(self.problem.decisions) if isinstance(self.problem, Problem) else None
+
+    def read_play(self, answer: object, where: str) -> Play:
+        """What the player returned, checked. `where` names it in a message."""
+        return self.histories.flat(answer, where)
+
+
+@dataclass(frozen=True)
+class WorstRegretQuestion(PlayerQuestion):
     """The worst regret per round of a user's learner."""
 
     adversary: str = "adaptive"
     regret: Notion | None = field(default=None, metadata=ADDED)
+    realizable: bool = field(default=False, metadata=ADDED)
 
     kind = "worst_regret"
     title = "worst regret per round"
@@ -78,10 +171,31 @@ class WorstRegretQuestion(ScoringQuestion):
 
     @classmethod
     def ask(
-        cls, problem: object, n: object, adversary: object = "adaptive", regret: object = None
+        cls,
+        problem: object,
+        n: object,
+        adversary: object = "adaptive",
+        regret: object = None,
+        realizable: object = False,
+        sorted_histories: object = False,
     ) -> Self:
-        game = read_problem(problem)
-        question = cls(game, horizon(n, 1), read_adversary(adversary), read_regret(game, regret))
+        if regret is not None or read_adversary(adversary) == "stochastic":
+            refuse_feedback(problem, "a score for another regret or a stochastic adversary")
+        game = read_problem(problem, takes_feedback=True)
+        question = cls(
+            game,
+            horizon(n, 1),
+            read_adversary(adversary),
+            read_regret(game, regret),
+            read_realizable(game, realizable),
+            sorted_histories=flag(sorted_histories, "sorted_histories"),
+        )
+        if question.realizable and question.iid_data:
+            rule = " is available against an adaptive or oblivious adversary, and in worst_risk."
+            raise InputError(Message(REALIZABLE, rule))
+        if question.realizable and question.regret is not None:
+            rule = " is available for the usual regret only. For 0-1 loss it is a budget of 0."
+            raise InputError(Message(REALIZABLE, rule))
         if question.regret is None or not question.iid_data:
             return question
         if question.regret.name != "pseudo":
@@ -97,11 +211,8 @@ class WorstRegretQuestion(ScoringQuestion):
             return self
         return replace(self, regret=self.regret.settled(self.problem, self.n, budget))
 
-    @property
-    def by_states(self) -> bool:
-        """Whether the learner, or else the regret, calls for a table of states."""
-        has_state = isinstance(self.learner, Stateful) or sees_decisions(self.learner)
-        return has_state or self.regret is not None
+    def as_played(self) -> Self:
+        return self.with_decisions_seen() if traits_of(self.learner).sees_decisions else self
 
     def with_decisions_seen(self) -> Self:
         """The same game under full information, with ``(decision, outcome)`` pairs in a history.
@@ -109,6 +220,9 @@ class WorstRegretQuestion(ScoringQuestion):
         That is the game with feedback in which each signal is the outcome.
         """
         problem = self.problem
+        if self.realizable:
+            rule = " does not go with a learner that sees its decisions. Use a budget of 0."
+            raise InputError(Message(REALIZABLE, rule))
         if isinstance(problem, SupervisedProblem) and problem.proper:
             problem = problem.to_table()
         if not isinstance(problem, Problem) or self.partial_feedback:
@@ -139,11 +253,13 @@ class WorstRegretQuestion(ScoringQuestion):
 
     def _tabulate(self, problem: Problem | SupervisedProblem, budget: Budget) -> Table:
         # Against a sequence only the best comparator's loss matters, so a class need not be listed.
-        return tabulate(problem, feedback=True, listed=self.iid_data, budget=budget)
+        return tabulate(
+            problem, realizable=self.realizable, feedback=True, listed=self.iid_data, budget=budget
+        )
 
 
 @dataclass(frozen=True)
-class WorstRiskQuestion(ScoringQuestion):
+class WorstRiskQuestion(PlayerQuestion):
     """The worst excess risk of a user's learner."""
 
     realizable: bool = False
@@ -154,29 +270,89 @@ class WorstRiskQuestion(ScoringQuestion):
 
     @classmethod
     def ask(
-        cls, problem: object, n: object, realizable: object = False, distributions: object = None
+        cls,
+        problem: object,
+        n: object,
+        realizable: object = False,
+        distributions: object = None,
+        sorted_histories: object = False,
     ) -> Self:
         game = read_problem(problem)
         is_realizable = read_realizable(game, realizable)
         allowed = read_distributions(game, distributions, is_realizable)
-        return cls(game, horizon(n, 0), is_realizable, allowed)
+        is_sorted = flag(sorted_histories, "sorted_histories")
+        return cls(game, horizon(n, 0), is_realizable, allowed, sorted_histories=is_sorted)
 
     def usual_width(self) -> Fraction:
         return search_width(self.problem)
 
 
 @dataclass(frozen=True)
-class ForcedQuestion(ScoringQuestion):
+class WorstPacQuestion(PlayerQuestion):
+    """The worst chance that the output of a user's learner fails, as `PacQuestion` defines that."""
+
+    epsilon: Fraction
+    realizable: bool = True
+
+    kind = "worst_pac"
+    title = "worst chance of failure"
+    plays_labellings = True
+
+    @classmethod
+    def ask(
+        cls,
+        problem: object,
+        n: object,
+        epsilon: object,
+        realizable: object = True,
+        sorted_histories: object = False,
+    ) -> Self:
+        pac = PacQuestion.ask(problem, n, epsilon, realizable)
+        is_sorted = flag(sorted_histories, "sorted_histories")
+        return cls(pac.problem, pac.n, pac.epsilon, pac.realizable, sorted_histories=is_sorted)
+
+    @property
+    def optimum(self) -> PacQuestion:
+        """The same question about the best learner."""
+        return PacQuestion(self.problem, self.n, self.epsilon, self.realizable)
+
+    def usual_width(self) -> Fraction:
+        return self.optimum.usual_width()
+
+    def span(self, budget: Budget) -> None:
+        return None  # a probability has no scale
+
+    def setting(self) -> list[str]:
+        others = [word for word in super().setting() if word != "realizable"]
+        return [*self.optimum.setting(), *others]
+
+    @cached_property
+    def _read(self) -> Callable[[object, str], Play]:
+        if isinstance(self.problem, SupervisedProblem):
+            return Labellings(self.problem, self.histories)
+        return self.histories.flat
+
+    def read_play(self, answer: object, where: str) -> Play:
+        return self._read(answer, where)
+
+    def _tabulate(self, problem: Problem | SupervisedProblem, budget: Budget) -> Table:
+        return self.optimum.table_within(budget)
+
+
+@dataclass(frozen=True)
+class ForcedQuestion(PlayerQuestion):
     """The least regret per round against a user's adversary, which has the place of `learner`."""
 
     kind = "forced_regret"
     title = "forced regret per round"
     online = True
     takes_sample = False
+    noun = "adversary"
 
     @classmethod
-    def ask(cls, problem: object, n: object) -> Self:
-        question = cls(read_problem(problem), horizon(n, 1))
+    def ask(cls, problem: object, n: object, sorted_histories: object = False) -> Self:
+        is_sorted = flag(sorted_histories, "sorted_histories")
+        question = cls(read_problem(problem), horizon(n, 1), sorted_histories=is_sorted)
         if isinstance(question.problem, ConvexProblem):
             raise InputError(
                 "forced_regret needs a finite game. For a convex one, seq_value is available."
@@ -188,17 +364,16 @@ class ForcedQuestion(ScoringQuestion):
             )
         return question
 
-    def of(self, adversary: UserLearner) -> Self:
-        """The same question about this adversary."""
-        if not callable(adversary):
-            raise InputError(
-                f"adversary is {show(adversary)}, but it must be a function from the outcomes so "
-                "far to a distribution over the outcomes."
-            )
-        return replace(self, learner=adversary)
-
     def usual_width(self) -> Fraction:
         return EXACT
+
+    @property
+    def chances(self) -> int:
+        return len(self.problem.outcomes)
+
+    def read_play(self, answer: object, where: str) -> Play:
+        outcomes = self.problem.outcomes
+        return distribution(by_label(answer, outcomes, "outcomes", where), len(outcomes), where)
 
     def _tabulate(self, problem: Problem | SupervisedProblem, budget: Budget) -> Table:
         return tabulate(problem, listed=False, budget=budget)  # only the best loss matters

@@ -19,10 +19,13 @@ from minimax.learners.bandits import exp3, tsallis_inf
 from minimax.learners.conversion import online_to_batch
 from minimax.learners.convex import add_beta, gradient_descent
 from minimax.learners.declarations import ignores_order, sees_decisions, stateful
+from minimax.learners.halfspaces import perceptron
 from minimax.learners.leaders import erm, follow_the_leader, follow_the_perturbed_leader, hedge
+from minimax.learners.one_inclusion_graph import one_inclusion
 from minimax.learners.rules import empirical_success, fixed_test, maximum_likelihood
 from minimax.learners.stochastic import thompson_sampling, ucb
 from minimax.learners.tracking import fixed_share
+from minimax.learners.version_space import halving, standard_optimal
 
 __all__ = [
     "add_beta",
@@ -34,11 +37,15 @@ __all__ = [
     "follow_the_leader",
     "follow_the_perturbed_leader",
     "gradient_descent",
+    "halving",
     "hedge",
     "ignores_order",
     "maximum_likelihood",
+    "one_inclusion",
     "online_to_batch",
+    "perceptron",
     "sees_decisions",
+    "standard_optimal",
     "stateful",
     "thompson_sampling",
     "tsallis_inf",

@@ -10,6 +10,7 @@ from fractions import Fraction
 from minimax.core.labels import Label
 from minimax.core.problem import Problem
 from minimax.core.stateful import Stateful
+from minimax.core.traits import Traits
 from minimax.evaluation.questions import UserLearner
 from minimax.learners.arms import Arms
 from minimax.learners.parameters import Rate, Schedule, probability
@@ -72,8 +73,7 @@ def exp3(problem: Problem, rate: Rate, exploration: Rate = 0) -> UserLearner:
 
 
 class _Exp3(Stateful[Exponents]):
-    _sees_signals = True
-    _is_ours = True
+    _traits = Traits(sees_signals=True, is_ours=True)
 
     def __init__(self, arms: Arms, rate: Schedule, exploration: Schedule) -> None:
         self._arms, self._rate, self._exploration = arms, rate, exploration
@@ -162,8 +162,7 @@ def _anytime_rate(t: int) -> float:
 class _Tsallis(Stateful[Estimates]):
     """Only differences of the estimates matter, so the least is kept at 0."""
 
-    _sees_signals = True
-    _is_ours = True
+    _traits = Traits(sees_signals=True, is_ours=True)
 
     def __init__(self, arms: Arms, rate: Schedule) -> None:
         self._arms, self._rate = arms, rate

@@ -5,13 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import Any
 
 from minimax.base.errors import InputError
 from minimax.base.numbers import Indices
 from minimax.core.histories import Histories
 from minimax.core.labels import Label
 from minimax.core.problem import Problem
+from minimax.core.stateful import Mixture
 from minimax.core.supervised import SupervisedProblem
+from minimax.core.table import is_split
 from minimax.statistical.questions import IidQuestion
 
 _UNDERFLOW = 746  # from here on, exp(-x) is 0 in floats
@@ -28,7 +31,9 @@ class Comparators:
         self._histories = Histories(question)
         self.table, self.events = question.table, self._histories.events
         self._columns = list(zip(*self.table.reference))
-        self._actions = [self._histories.actions(f) for f in _as_decisions(problem)]
+        self._decisions: Sequence[Any] = _as_decisions(problem)
+        self._is_split = is_split(problem)
+        self._actions = [self._histories.actions(f) for f in self._decisions]
 
     def __len__(self) -> int:
         return len(self._actions)
@@ -45,8 +50,13 @@ class Comparators:
             for action in actions:
                 shares[action] += weight
         if isinstance(total, int):  # whole weights give exact chances
-            return self._histories.shaped([Fraction(int(share), total) for share in shares])
-        return self._histories.shaped([share / total for share in shares])
+            play = self._histories.shaped([Fraction(int(share), total) for share in shares])
+        else:
+            play = self._histories.shaped([share / total for share in shares])
+        if self._is_split:
+            play = Mixture(play)
+            play.labellings, play.weights = self._decisions, weights
+        return play
 
 
 def exponential(amounts: Sequence[int], rate: Fraction) -> list[float]:

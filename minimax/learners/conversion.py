@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from minimax.base.errors import InputError, show
+from minimax.base.frames import is_frame, is_labelled
 from minimax.base.numbers import is_float, listed, rational
 from minimax.core.histories import is_vector, require_function
 from minimax.core.labels import Label
+from minimax.core.traits import traits_of, with_traits
 from minimax.evaluation.questions import UserLearner
-from minimax.learners.declarations import seeing_as
 
 _WHERE = "A play of the online learner"
 
@@ -55,7 +57,7 @@ def online_to_batch(learner: UserLearner) -> UserLearner:
         rounds = max(1, len(examples))
         return _mean([learner(examples[:t]) for t in range(rounds)])
 
-    return seeing_as(learner, averaged)
+    return with_traits(averaged, replace(traits_of(learner), ignores_order=False, is_ours=False))
 
 
 def _mean(plays: Sequence[Any]) -> object:
@@ -77,7 +79,7 @@ def _mean(plays: Sequence[Any]) -> object:
 
 def _form(play: Any) -> str | int:
     """A word for a number or a pandas object, and the length of any other vector."""
-    if hasattr(play, "reindex"):
+    if is_labelled(play) or is_frame(play):
         return "labelled"
     if is_vector(play):
         return len(play)

@@ -15,6 +15,7 @@ from minimax.core.families import family_of, point_of
 from minimax.core.histories import Events, read_point
 from minimax.core.labels import Label
 from minimax.core.stateful import Stateful
+from minimax.core.traits import Traits
 from minimax.evaluation.questions import UserLearner
 from minimax.learners.parameters import Rate, Schedule, as_float, nonnegative
 
@@ -64,9 +65,7 @@ def add_beta(problem: ConvexProblem, beta: Number) -> UserLearner:
 
 
 class _AddBeta(Stateful[Histogram]):
-    ignores_order = True
-    _sees_signals = False
-    _is_ours = True
+    _traits = Traits(ignores_order=True, sees_signals=False, is_ours=True)
 
     def __init__(self, problem: ConvexProblem, beta: Fraction) -> None:
         self._events, self._beta = Events(problem, False), beta
@@ -148,8 +147,7 @@ def _float_sized(value: object, name: str) -> Fraction:
 
 
 class _GradientDescent(Stateful[Iterate]):
-    _sees_signals = False
-    _is_ours = True
+    _traits = Traits(sees_signals=False, is_ours=True)
 
     def __init__(self, problem: ConvexProblem, step: Schedule, start: object) -> None:
         from minimax.convex.sets.descent import Descent

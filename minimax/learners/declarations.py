@@ -1,19 +1,19 @@
-"""What a learner can say about itself. `evaluation` reads these attributes."""
+"""What a learner can say about itself, which its `Traits` then hold."""
 
 from __future__ import annotations
 
 import copy
 import functools
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from minimax.base.errors import InputError, show
 from minimax.core.histories import require_function
 from minimax.core.labels import Label
 from minimax.core.stateful import FromFunctions, Stateful
+from minimax.core.traits import Traits, traits_of, with_traits
 from minimax.evaluation.questions import UserLearner
-
-_TRUSTED = ("_is_ours", "ignores_order")
 
 
 def stateful(
@@ -71,9 +71,9 @@ def ignores_order(learner: UserLearner) -> UserLearner:
     """Declare that a learner depends only on how often it saw each thing. It works as a decorator.
 
     The ``worst_`` functions then need its play for each histogram and not for each sequence, so
-    their cost is polynomial in n and not exponential. They test the declaration on reorderings of
-    some histories, and refuse it if two plays differ by more than 1e-9. A test can miss a rare
-    exception, so declare only what you know to be true.
+    their cost is polynomial in n and not exponential. They test the declaration on every history,
+    up to 10,000 of them, and refuse it if two orders give plays that differ by more than 1e-9. If
+    there are more histories, the solution says that it is about the learner on sorted histories.
 
     Parameters
     ----------
@@ -99,11 +99,10 @@ def ignores_order(learner: UserLearner) -> UserLearner:
     >>> print(mm.worst_regret(mm.problems.prediction(), majority, 40))
     1/2
     """
-    declared = _copy_of(learner)
+    traits = traits_of(learner)
     # The library's own learners are trusted, but a user's word about one of them is tested.
-    vars(declared)["_is_ours"] = all(getattr(learner, mark, False) for mark in _TRUSTED)
-    vars(declared)["ignores_order"] = True
-    return declared
+    is_ours = traits.is_ours and traits.ignores_order
+    return _declared(learner, replace(traits, ignores_order=True, is_ours=is_ours))
 
 
 def sees_decisions(learner: UserLearner) -> UserLearner:
@@ -139,32 +138,20 @@ def sees_decisions(learner: UserLearner) -> UserLearner:
     >>> print(mm.worst_regret(game, stay, 4, regret=regret, adversary="oblivious").total)
     2
     """
-    if isinstance(learner, Stateful) and learner._sees_signals is False:
+    traits = traits_of(learner)
+    if isinstance(learner, Stateful) and traits.sees_signals is False:
         raise InputError("This built-in learner reads outcomes, and has no use for its decisions.")
-    declared = _copy_of(learner)
-    vars(declared)["_sees_decisions"] = True
-    return declared
+    return _declared(learner, replace(traits, sees_decisions=True))
 
 
-def _copy_of(learner: UserLearner) -> UserLearner:
-    """The same learner with its marks, as an object that can take another."""
+def _declared(learner: UserLearner, traits: Traits) -> UserLearner:
+    """A learner that makes the same plays, and has these traits."""
     require_function(learner)
     if isinstance(learner, Stateful):
-        return copy.copy(learner)
+        return with_traits(copy.copy(learner), traits)
 
     @functools.wraps(learner, updated=())
     def declared(history: Sequence[Label]) -> object:
         return learner(history)
 
-    vars(declared)["ignores_order"] = getattr(learner, "ignores_order", False)
-    return seeing_as(learner, declared)
-
-
-def seeing_as(inner: UserLearner, wrapper: UserLearner) -> UserLearner:
-    """Hand on the marks that say whether a history holds ``(decision, signal)`` pairs or outcomes.
-
-    The labels alone cannot tell: ``(0, 1)`` is both an outcome and such a pair in ``bandit(2)``.
-    """
-    vars(wrapper)["_sees_signals"] = getattr(inner, "_sees_signals", None)
-    vars(wrapper)["_sees_decisions"] = getattr(inner, "_sees_decisions", False)
-    return wrapper
+    return with_traits(declared, traits)

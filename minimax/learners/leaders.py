@@ -14,6 +14,7 @@ from minimax.core.labels import Label
 from minimax.core.problem import Problem
 from minimax.core.stateful import Stateful
 from minimax.core.supervised import SupervisedProblem
+from minimax.core.traits import Traits
 from minimax.evaluation.questions import UserLearner
 from minimax.learners.comparators import Comparators, exponential
 from minimax.learners.parameters import Rate, Schedule
@@ -168,9 +169,7 @@ def follow_the_perturbed_leader(problem: Problem | SupervisedProblem, rate: Rate
 class _ByGaps(Stateful[Gaps]):
     """Plays each comparator in proportion to a weight that the gaps determine."""
 
-    ignores_order = True
-    _sees_signals = False
-    _is_ours = True
+    _traits = Traits(ignores_order=True, sees_signals=False, is_ours=True)
 
     def __init__(self, problem: object, name: str, rate: Rate = 0) -> None:
         self.rate = Schedule(rate, "rate")

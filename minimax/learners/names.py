@@ -28,6 +28,10 @@ CATALOGUE: dict[str, Callable[..., UserLearner]] = {
         learners.hedge,
         learners.follow_the_perturbed_leader,
         learners.fixed_share,
+        learners.halving,
+        learners.standard_optimal,
+        learners.perceptron,
+        learners.one_inclusion,
         learners.exp3,
         learners.tsallis_inf,
         learners.ucb,
@@ -45,7 +49,7 @@ _LONGEST_INTEGER = 100  # digits. A longer one stays text, which `int` might ref
 def _hedge_rate(problem: object, n: int) -> Fraction:
     """``sqrt(8 ln|F| / n)``, over the most that one comparator gains on another in a round."""
     comparators = Comparators(problem, "hedge")
-    span = comparators.table.pace * comparators.table.unit or 1
+    span = comparators.table.max_gap_step * comparators.table.unit or 1
     return Fraction(math.sqrt(8 * math.log(len(comparators)) / max(1, n))) / span
 
 
@@ -125,6 +129,8 @@ def _needed(name: str) -> int:
 
 def _argument(text: str, parameter: str) -> object:
     """The learners read ``1/2`` and ``0.5`` themselves, exactly."""
+    if parameter == "features":  # semicolons separate its rows
+        return [row.split(",") for row in text.split(";")]
     if parameter in _LISTS:
         return [_argument(entry, "") for entry in text.split(",")]
     if text.isdecimal() and len(text) <= _LONGEST_INTEGER:

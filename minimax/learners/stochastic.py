@@ -11,6 +11,7 @@ from minimax.base.numbers import listed, whole
 from minimax.core.labels import Label
 from minimax.core.problem import Problem
 from minimax.core.stateful import Stateful
+from minimax.core.traits import Traits
 from minimax.evaluation.questions import UserLearner
 from minimax.learners.arms import Arms
 from minimax.learners.parameters import Rate, Schedule
@@ -108,9 +109,7 @@ def thompson_sampling(problem: Problem, prior: tuple[int, int] = (1, 1)) -> User
 
 
 class _ByTallies(Stateful[Tallies]):
-    ignores_order = True
-    _sees_signals = True
-    _is_ours = True
+    _traits = Traits(ignores_order=True, sees_signals=True, is_ours=True)
 
     def __init__(self, arms: Arms, first: Tally = (0, 0)) -> None:
         self.arms, self._pulled = arms, arms.pulled()

@@ -6,6 +6,7 @@ from minimax.core.labels import Label
 from minimax.core.problem import Problem
 from minimax.core.stateful import Stateful
 from minimax.core.supervised import SupervisedProblem
+from minimax.core.traits import Traits
 from minimax.evaluation.questions import UserLearner
 from minimax.learners.comparators import Comparators, exponential
 from minimax.learners.parameters import Rate, Schedule, probability
@@ -55,8 +56,7 @@ def fixed_share(problem: Problem | SupervisedProblem, rate: Rate, share: Rate) -
 
 
 class _FixedShare(Stateful[Chances]):
-    _sees_signals = False
-    _is_ours = True
+    _traits = Traits(sees_signals=False, is_ours=True)
 
     def __init__(self, comparators: Comparators, rate: Schedule, share: Schedule) -> None:
         self._comparators, self._rate, self._share = comparators, rate, share

@@ -23,6 +23,7 @@ def test_a_trial_needs_17_subjects_in_each_arm():
         (mm.DecisionProblem([[0, 1], [1, 0]], [[0.7, 0.3], [0.1, 0.9]]), 4),
         (P.estimation("square"), 4),
     ],
+    ids=["trial", "test", "finite", "estimation"],
 )
 def test_an_exact_tie_is_reached(problem, n):
     value = mm.minimax_risk(problem, n, tol=0).exact
@@ -54,7 +55,14 @@ def test_a_learner_of_samples_and_a_list_of_distributions():
     assert [risk <= value for risk in risks] == [False] * (n - 1) + [True]
 
 
-def test_delta_alone_asks_for_the_agnostic_value():
+@pytest.mark.parametrize(
+    ("realizable", "n"), [(True, 3), (False, 7)], ids=["realizable", "agnostic"]
+)
+def test_a_class_has_two_sample_complexities(realizable, n):
+    assert mm.sample_complexity("thresholds:2", "1/4", delta="1/4", realizable=realizable) == n
+
+
+def test_a_table_has_only_the_agnostic_value():
     n = mm.sample_complexity(P.prediction(), "1/4", delta="1/4")
     before, at = (mm.pac_value(P.prediction(), m, "1/4", realizable=False) for m in (n - 1, n))
     assert at <= F(1, 4) < before
@@ -68,9 +76,10 @@ def test_delta_alone_asks_for_the_agnostic_value():
         (mm.DecisionProblem([[0, 1]], [[1, 0], [0, 1]]), {}, "would risk 1"),
         (mm.DecisionProblem([[1]], [[1]], gains=True), {}, "regret=True"),
         (TRIAL, {"delta": 0.1}, "asks for the PAC value"),
-        (LOPSIDED, {"delta": 0.1, "learner": max}, "asks for the PAC value"),
+        (P.thresholds(2), {"delta": 0.1}, "realizable=True for .* or realizable=False for"),
         (TRIAL, {"distributions": [(0, 1)]}, "does not go with"),
     ],
+    ids=["touching", "one law", "one action", "gains", "delta", "which model", "distributions"],
 )
 def test_a_question_with_no_answer(problem, options, message):
     with pytest.raises(mm.InputError, match=message):

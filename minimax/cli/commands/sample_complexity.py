@@ -6,10 +6,9 @@ from argparse import ArgumentParser, Namespace
 
 import minimax as mm
 from minimax.cli import decisions, flags, inputs, printing
-from minimax.cli.messages import Status, log
+from minimax.cli.messages import Status
 from minimax.core.decisions.base import StatisticalProblem
 from minimax.decision.questions import refuse_restrictions
-from minimax.tables.read import read_distributions
 
 SUMMARY = "the least n that reaches epsilon"
 
@@ -19,9 +18,17 @@ def declare(parser: ArgumentParser) -> None:
     decisions.add_likelihood(parser)
     flags.add_epsilon(parser)
     parser.add_argument(
-        "--delta", help="the chance of failure to stay within (agnostic, unless --realizable)"
+        "--delta", help="the chance of failure to stay within; a class needs one of the next two"
     )
-    flags.add_realizable(parser)
+    model = parser.add_mutually_exclusive_group()
+    for flag, is_realizable, data in (
+        ("--realizable", True, "only data that some hypothesis labels without error"),
+        ("--agnostic", False, "any data, where epsilon bounds the excess risk"),
+    ):
+        model.add_argument(
+            flag, dest="realizable", action="store_const", const=is_realizable, help=data
+        )
+    parser.add_argument("--learner", metavar="NAME", help="a built-in learner, not the best one")
     parser.add_argument(
         "--distributions", metavar="FILE", help="a table with an allowed distribution in each row"
     )
@@ -38,16 +45,13 @@ def run(args: Namespace) -> Status:
         if isinstance(problem, StatisticalProblem):
             refuse_restrictions(False, args.distributions)
         else:
-            distributions = read_distributions(
-                args.distributions, problem.outcomes, args.decimal, separator=args.separator
-            )
-    if args.delta is not None and not args.realizable:
-        log.info("This is for the agnostic PAC value. For realizable data, say --realizable.")
+            distributions = inputs.distributions(args, problem.outcomes)
     n = mm.sample_complexity(
         problem,
         args.epsilon,
         delta=args.delta,
-        realizable=bool(args.realizable),
+        realizable=args.realizable,
+        learner=args.learner,
         distributions=distributions,
         tol=args.tol,
         **flags.limits(args),

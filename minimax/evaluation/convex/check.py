@@ -9,26 +9,25 @@ from __future__ import annotations
 
 import functools
 from fractions import Fraction
+from typing import cast
 
 from minimax.base.budget import Budget
-from minimax.base.numbers import Distribution, Histogram, Indices, histogram
+from minimax.base.numbers import Distribution, Histogram, histogram
 from minimax.checking.basics import Bounds, dot, require
 from minimax.checking.cells import plus
 from minimax.convex.iid.risks import check_allowed, expected_loss, worst_risk
 from minimax.convex.sets.enclosures import DecisionSet, decision_set, frequencies
 from minimax.core.convex import ConvexProblem
 from minimax.core.method import Checker
-from minimax.core.proof import Play, entry
+from minimax.core.proof import entry
 from minimax.core.question import Question
 from minimax.evaluation.convex.proof import ScoredConvex
-from minimax.evaluation.players.check_table import Follower
-from minimax.evaluation.questions import WorstRegretQuestion, WorstRiskQuestion
-from minimax.evaluation.worst_risk.check import by_histogram, check_sequence
+from minimax.evaluation.players.check_table import Follower, by_histogram
+from minimax.evaluation.players.table import PlayerTable
+from minimax.evaluation.questions import PlayerQuestion, WorstRegretQuestion, WorstRiskQuestion
 
 
-def check(question: Question, proof: ScoredConvex, budget: Budget) -> Bounds:
-    is_score = isinstance(question, WorstRegretQuestion | WorstRiskQuestion)
-    require(is_score, "Claim", "this method only scores a learner")
+def check(question: PlayerQuestion, proof: ScoredConvex, budget: Budget) -> Bounds:
     is_convex = isinstance(question.problem, ConvexProblem)
     require(is_convex, "Claim", "this method does not apply to a finite game")
     has_distribution = proof.distribution is not None
@@ -40,61 +39,54 @@ def check(question: Question, proof: ScoredConvex, budget: Budget) -> Bounds:
 
 
 def _regret_bounds(n: int, proof: ScoredConvex, game: DecisionSet, budget: Budget) -> Bounds:
-    learner, sequence, k = proof.learner, proof.sequence or (), game.k
-    check_sequence(sequence, n, k)
-    # A key is the history, or its counts, or a machine's state followed by the counts.
-    machine = None if learner.machine is None else Follower(learner.machine, k)
-    is_history = machine is None and not learner.ignores_order
-    start = () if is_history else (0,) * (k + (machine is not None))
-
-    def extended(key: Indices, z: int, is_last: bool) -> Indices:
-        if machine is not None:
-            return (0 if is_last else machine.extended(key[0], z), *plus(key[1:], z))
-        return (*key, z) if is_history else plus(key, z)
-
-    def play(key: Indices) -> Play:
-        return entry(learner.plays, key) if machine is None else machine.play(key[0])
-
-    def losses(key: Indices) -> list[Bounds]:
-        return game.losses(play(key), [True] * k)
+    sequence, k = proof.sequence or (), game.k
+    require(len(sequence) == n, "Adversary", "the sequence must have n outcomes")
+    are_outcomes = all(0 <= z < k for z in sequence)
+    require(are_outcomes, "Adversary", "the sequence has an item that is no outcome")
+    require(proof.learner.machine is not None, "Learner", "it must be a machine")
+    learner = Follower(cast(PlayerTable, proof.learner.machine), k)
 
     @functools.cache
+    def losses(state: int) -> list[Bounds]:
+        return game.losses(learner.play(state), [True] * k)
+
+    def extended(state: int, z: int, t: int) -> int:
+        """The state after round t. None is listed after the last round, and any will do."""
+        return learner.extended(state, z) if t < n else learner.start
+
     def least_mean_loss(counts: Histogram) -> Fraction:
         weights = frequencies(counts)
         return game.at_least(entry(proof.ceiling.floors, weights), weights)
 
-    key, on_witness = start, Fraction(0)
+    state, on_witness = learner.start, Fraction(0)
     for t, z in budget.watch(enumerate(sequence, 1)):
-        low, _ = losses(key)[z]
+        low, _ = losses(state)[z]
         on_witness += low
-        key = extended(key, z, t == n)
+        state = extended(state, z, t)
     lower = on_witness / n - game.at_most(proof.comparator, frequencies(histogram(sequence, k)))
 
-    most = {start: Fraction(0)}  # the most that the learner can have lost on its way to each key
+    # The most that the learner can have lost on its way to each pair of a state and counts.
+    most = {(learner.start, (0,) * k): Fraction(0)}
     for t in range(1, n + 1):
-        following: dict[Indices, Fraction] = {}
-        for key, total in budget.watch(most.items()):
-            for z, (_, high) in enumerate(losses(key)):
-                longer, reached = extended(key, z, t == n), total + high
-                following[longer] = max(reached, following.get(longer, reached))
+        following: dict[tuple[int, Histogram], Fraction] = {}
+        for (state, counts), total in budget.watch(most.items()):
+            for z, (_, high) in enumerate(losses(state)):
+                node, reached = (extended(state, z, t), plus(counts, z)), total + high
+                following[node] = max(reached, following.get(node, reached))
         most = following
-    regrets = []
-    for key, total in budget.watch(most.items()):
-        counts = histogram(key, k) if is_history else key[-k:]
-        regrets.append(total / n - least_mean_loss(counts))
-    return lower, max(regrets)
+    ends = budget.watch(most.items())
+    return lower, max(total / n - least_mean_loss(counts) for (_, counts), total in ends)
 
 
 def _risk_bounds(
-    question: Question, proof: ScoredConvex, point: Distribution, game: DecisionSet, budget: Budget
+    question: PlayerQuestion,
+    proof: ScoredConvex,
+    point: Distribution,
+    game: DecisionSet,
+    budget: Budget,
 ) -> Bounds:
     check_allowed(question, point)
-    sizes = range(question.n) if question.online else range(question.n, question.n + 1)
-    groups = by_histogram(proof.learner, game.k, sizes, budget)
-    # Without this, a false n would be found only after its histograms had been listed. A sample
-    # that is needed and missing fails where it is looked up.
-    present = {sum(counts) for counts in groups}
-    require(present.issuperset(sizes), "Learner", "it has no play for samples of some size")
+    groups = by_histogram(proof.learner, game.k, question.lengths, budget)
     low: dict[Histogram, list[Fraction]] = {}  # the mean loss over the orderings, on each outcome
     high: dict[Histogram, list[Fraction]] = {}
     for counts, group in groups.items():
@@ -117,4 +109,4 @@ def _can_follow(question: Question, counts: Histogram) -> list[bool]:
     return [any(point[z] for point in sources) for z in range(len(counts))]
 
 
-CHECKER = Checker(check, (WorstRegretQuestion, WorstRiskQuestion))
+CHECKER = Checker(check, (WorstRegretQuestion, WorstRiskQuestion), frozenset({"sorted_histories"}))

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Exacts
 from minimax.base.budget import Budget
 from minimax.base.errors import InputError, show
 from minimax.base.numbers import Distribution, Histogram, Indices, histogram
@@ -25,9 +27,9 @@ from minimax.core.method import Solver
 from minimax.core.proof import Play, Proved
 from minimax.core.question import Question
 from minimax.evaluation.convex.proof import ScoredConvex
-from minimax.evaluation.players.tabulation import Tabulation, tabulate
-from minimax.evaluation.questions import ScoringQuestion
-from minimax.evaluation.worst_risk.paths import worst_path
+from minimax.evaluation.narrowing import narrowing
+from minimax.evaluation.players.tabulation import Node, Tabulation, tabulate
+from minimax.evaluation.questions import PlayerQuestion
 from minimax.numerics.bernstein.simplex.ascent import Climber
 
 # How far outside the set a point may lie, relative to the set's size. A conic solver's projection
@@ -42,30 +44,32 @@ _CLIMBS = 8  # from random distributions, to give the search a good floor to sta
 
 @dataclass(frozen=True)
 class _Losses:
-    """The two ends of the learner's loss, as ``[key][outcome]``."""
+    """The two ends of the learner's loss, as ``[node][outcome]``."""
 
-    low: dict[Indices, list[Fraction]]
-    high: dict[Indices, list[Fraction]]
+    low: dict[Node, list[Fraction]]
+    high: dict[Node, list[Fraction]]
 
 
-def solve(question: ScoringQuestion, tol: Fraction, budget: Budget) -> list[Proved]:
+def solve(question: PlayerQuestion, tol: Fraction, budget: Budget) -> Iterable[Proved]:
     """This is no generator, since one would turn a learner's `StopIteration` into another error."""
     if question.iid_data:
         require_room(question, budget)
     given = tabulate(question, budget)
-    width = min(tol or FINEST, _WIDEST)
+    finest = min(tol or FINEST, _WIDEST)
     with searching():
         minima = minima_of(question, budget)
         points = {key: _inside(minima, given, key) for key in budget.watch(given.plays)}
         table = replace(given, plays=points)
         losses = _losses(question, minima, table, budget)
-        if question.iid_data:
-            return [_worst_risk(question, minima, table, losses, width)]
-        return [_worst_regret(question.n, minima, table, losses, width)]
+        if not question.iid_data:
+            return [_worst_regret(question.n, minima, table, losses, finest)]
 
+    def search(width: Fraction) -> Proved:
+        with searching():
+            return _worst_risk(question, minima, table, losses, width)
 
-def _history(table: Tabulation, key: Indices) -> str:
-    return show(tuple(table.events.labels[z] for z in table.keys.sequence(key)))
+    scale = min(max(max(row) - min(row) for row in losses.high.values()), _WIDEST)
+    return narrowing(search, finest, scale, minima.k, question.n + 1)
 
 
 def _inside(minima: Minima, table: Tabulation, key: Indices) -> Play:
@@ -75,7 +79,7 @@ def _inside(minima: Minima, table: Tabulation, key: Indices) -> Play:
     if max(abs(a - b) for a, b in zip(point, repaired)) > _ROUNDING * minima.domain.scale:
         coordinates = ", ".join(display.decimal(x, 12) for x in point)
         raise InputError(
-            f"The learner's point after the history {_history(table, key)} is ({coordinates}), "
+            f"The learner's point after the history {show(table.history(key))} is ({coordinates}), "
             "which is outside the set. Project it onto the set."
         )
     return repaired
@@ -83,20 +87,21 @@ def _inside(minima: Minima, table: Tabulation, key: Indices) -> Play:
 
 def _losses(question: Question, minima: Minima, table: Tabulation, budget: Budget) -> _Losses:
     losses = _Losses({}, {})
-    for key, point in table.plays.items():
+    for node in itertools.chain(*table.layers):
         # An outcome that cannot follow counts as 0, since its loss may be infinite.
         low, high = [Fraction(0)] * minima.k, [Fraction(0)] * minima.k
-        for z in budget.watch(_following(question, table.keys.counts(key))):
+        for z in budget.watch(_following(question, node.counts)):
             try:
-                (loss,) = minima.domain.losses(point, [z])
+                (loss,) = minima.domain.losses(table.plays[node.key], [z])
                 low[z], high[z] = below(loss), above(loss)
             except Infinite:
                 raise InputError(
                     "The learner's worst case is infinite: after the history "
-                    f"{_history(table, key)}, the outcome {show(table.events.labels[z])} costs it "
-                    "an infinite loss. Keep it off the boundary."
+                    f"{show(table.history(node.key))}, the outcome "
+                    f"{show(question.problem.outcomes[z])} costs it an infinite loss. "
+                    "Keep it off the boundary."
                 ) from None
-        losses.low[key], losses.high[key] = low, high
+        losses.low[node], losses.high[node] = low, high
     return losses
 
 
@@ -121,18 +126,49 @@ def _worst_regret(
         floors[found.weights] = found.minorant
         return found
 
-    upper, sequence = worst_path(
-        table, losses.high.__getitem__, lambda counts: n * best(counts).lower, minima.domain.budget
+    upper, path = _worst_path(
+        table, losses.high, lambda counts: n * best(counts).lower, minima.domain.budget
     )
-    key, on_witness = table.keys.start, Fraction(0)
-    for z in sequence:
-        on_witness += losses.low[key][z]
-        key = table.keys.extended(key, z)
+    sequence = tuple(z for _, z in path)
+    on_witness = sum((losses.low[node][z] for node, z in path), Fraction(0))
     comparator = best(histogram(sequence, minima.k))
     ceiling = UpperBound(cells=(), by_variance=False, floors=floors)
     walls = minima.domain.bounding_box
     proof = ScoredConvex(table.learner, sequence, None, walls, comparator.point, ceiling)
     return Proved(on_witness / n - comparator.upper, Fraction(upper, n), proof)
+
+
+def _worst_path(
+    table: Tabulation,
+    losses: dict[Node, list[Fraction]],
+    best: Callable[[Histogram], Fraction],
+    budget: Budget,
+) -> tuple[Fraction, list[tuple[Node, int]]]:
+    """The largest total regret, and the first path that has it: each node with its outcome."""
+    assert table.machine is not None  # every online learner has one
+    following, last = table.machine.following.array.tolist(), len(table.layers) - 1
+
+    def after(node: Node, z: int) -> Node:
+        return node.after(following[node.key[0]][z], z)
+
+    choices: dict[Node, int] = {}
+    to_come: dict[Node, Fraction] = {}
+    for t in range(last, -1, -1):
+        later, to_come = to_come, {}
+        for node in budget.watch(table.layers[t]):
+            totals = [
+                loss - best(after(node, z).counts) if t == last else loss + later[after(node, z)]
+                for z, loss in enumerate(losses[node])
+            ]
+            to_come[node] = max(totals)
+            choices[node] = totals.index(to_come[node])
+
+    ((node, regret),) = to_come.items()
+    path = []
+    for _ in table.layers:
+        path.append((node, choices[node]))
+        node = after(node, choices[node])
+    return regret, path
 
 
 def _worst_risk(
@@ -168,13 +204,13 @@ def _worst_risk(
 
 
 def _by_histogram(
-    risk: ExcessRisk, table: Tabulation, losses: dict[Indices, list[Fraction]]
-) -> NDArray[np.object_]:
+    risk: ExcessRisk, table: Tabulation, losses: dict[Node, list[Fraction]]
+) -> Exacts:
     """``[histogram, outcome]``: the mean over the orderings, or 0 if the histogram cannot occur."""
     budget = risk.minima.domain.budget
     groups = defaultdict(list)
-    for key, row in budget.watch(losses.items()):
-        groups[table.keys.counts(key)].append([table.share(key) * loss for loss in row])
+    for node, share in budget.watch(table.shares()):
+        groups[node.counts].append([share * loss for loss in losses[node]])
     means = np.full(risk.counts.shape, Fraction(0), dtype=object)
     for place, counts in budget.watch(enumerate(risk.counts.tolist())):
         if rows := groups.get(tuple(counts)):
@@ -182,7 +218,7 @@ def _by_histogram(
     return means
 
 
-def _climbed(risk: ExcessRisk, losses: NDArray[np.object_]) -> Distribution:
+def _climbed(risk: ExcessRisk, losses: Exacts) -> Distribution:
     """A distribution under which the excess risk is high, found in floats."""
     # Where the least risk is a variance, it is already a part of the polynomial.
     gradient = risk.gradient if risk.variances is None else None

@@ -15,15 +15,13 @@ from minimax.base.numbers import Rows
 from minimax.checking.basics import Bounds, check_distribution, dot, require
 from minimax.checking.game import game_of
 from minimax.core.method import Checker
-from minimax.core.question import Question
 from minimax.evaluation.forced_regret.proof import Forced
 from minimax.evaluation.players.check_table import Follower
 from minimax.evaluation.questions import ForcedQuestion
 from minimax.evaluation.worst_regret.check_moves import Gaps
 
 
-def check(question: Question, proof: Forced, budget: Budget) -> Bounds:
-    require(isinstance(question, ForcedQuestion), "Claim", "this method only scores an adversary")
+def check(question: ForcedQuestion, proof: Forced, budget: Budget) -> Bounds:
     game = game_of(question, budget, listed=False)
     adversary, rivals = Follower(proof.adversary, game.outcome_count), Gaps(game)
 
@@ -58,4 +56,4 @@ def check(question: Question, proof: Forced, budget: Budget) -> Bounds:
     return (least_loss - best_loss) * unit, (own_loss - best_loss) * unit
 
 
-CHECKER = Checker(check, (ForcedQuestion,))
+CHECKER = Checker(check, (ForcedQuestion,), frozenset({"sorted_histories"}))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from minimax.base.numbers import Rows
 from minimax.core.proof import Proof
-from minimax.evaluation.worst_risk.proof import PlayerTable
+from minimax.evaluation.players.table import PlayerTable
 
 
 @dataclass(frozen=True)

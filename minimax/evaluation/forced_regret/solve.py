@@ -8,16 +8,15 @@ from fractions import Fraction
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Exacts, Ints
 from minimax.base.budget import Budget
-from minimax.base.numbers import Distribution, Indices, distribution
-from minimax.core.labels import by_label
+from minimax.base.numbers import Indices
 from minimax.core.method import Solver
 from minimax.core.proof import Proved
 from minimax.core.table import Table, dot, numbered
 from minimax.evaluation.forced_regret.proof import Forced
+from minimax.evaluation.players.audit import audited
 from minimax.evaluation.players.explorer import ADVICE, Explorer
-from minimax.evaluation.players.plain import as_stateful
 from minimax.evaluation.questions import ForcedQuestion
 from minimax.evaluation.worst_regret.graph import batches, pairs
 from minimax.evaluation.worst_regret.regrets import Usual
@@ -29,7 +28,7 @@ _GAP_BYTES = 24  # a gap in the arrays that one step makes
 def solve(question: ForcedQuestion, tol: Fraction, budget: Budget) -> list[Proved]:
     """This is no generator, since one would turn a user's `StopIteration` into another error."""
     game, n = question.table_within(budget), question.n
-    adversary, regret = _explorer(question, budget), Usual(game, n)
+    adversary, regret = Explorer(question, budget), Usual(game, n)
 
     @functools.cache
     def response(state: int) -> tuple[Fraction, Indices]:
@@ -65,18 +64,7 @@ def solve(question: ForcedQuestion, tol: Fraction, budget: Budget) -> list[Prove
 
     listed = tuple(responses.get(state, ()) for state in range(len(adversary)))
     value = total * game.unit / n
-    return [Proved(value, value, Forced(adversary.machine(), listed))]
-
-
-def _explorer(question: ForcedQuestion, budget: Budget) -> Explorer:
-    assert question.learner is not None
-    outcomes = question.problem.outcomes
-
-    def read(answer: object, where: str) -> Distribution:
-        return distribution(by_label(answer, outcomes, "outcomes", where), len(outcomes), where)
-
-    player = as_stateful(question.learner, outcomes, "adversary")
-    return Explorer(player, outcomes, read, budget, noun="adversary", chances=len(outcomes))
+    return [Proved(value, value, Forced(audited(adversary), listed))]
 
 
 def _best_response(game: Table, adversary: Explorer, state: int) -> tuple[Fraction, Indices]:
@@ -88,8 +76,8 @@ def _best_response(game: Table, adversary: Explorer, state: int) -> tuple[Fracti
 
 
 def _moved(
-    adversary: Explorer, states: Array, outcomes: Array, chances: Array, budget: Budget
-) -> Array:
+    adversary: Explorer, states: Ints, outcomes: Ints, chances: Exacts, budget: Budget
+) -> Exacts:
     """The chance of each move, given that of the node from which it is made."""
     moved = np.empty(len(states), dtype=object)
     for i, (state, z) in budget.watch(enumerate(zip(states.tolist(), outcomes.tolist())), ADVICE):

@@ -3,43 +3,59 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
 
-from minimax.core.histories import require_function
+from minimax.base.numbers import Histogram
 from minimax.core.labels import Label
 from minimax.core.stateful import Stateful
 from minimax.evaluation.questions import UserLearner
-from minimax.evaluation.worst_risk.keys import plus
+
+Runs = tuple[tuple[Label, int], ...]  # a history, as items with the times that each is repeated
 
 
-def as_stateful(player: UserLearner, labels: Sequence[Label], noun: str) -> Stateful[Any]:
-    if isinstance(player, Stateful):
-        return player
-    require_function(player, noun)
-    return ByHistory(player, labels)
+class ByHistory(Stateful[tuple[Label, ...]]):
+    """Its state is the whole history."""
+
+    start = ()
+
+    def __init__(self, function: UserLearner) -> None:
+        self._function = function
+
+    def update(self, state: tuple[Label, ...], seen: Label) -> tuple[Label, ...]:
+        return (*state, seen)
+
+    def play(self, state: tuple[Label, ...]) -> object:
+        return self._function(state)
 
 
-@dataclass(frozen=True)
-class _Past:
-    key: tuple[Any, ...]  # the history, or the count of each event
-    history: tuple[Label, ...] = field(compare=False)
+class ByCounts(Stateful[Histogram]):
+    """Its state is the count of each event, and it plays as after the first history that had them.
 
-
-class ByHistory(Stateful[_Past]):
-    """A plain function. Its state is the history or, if it ignores order, the counts."""
+    The explorer tries the events in order, so that history is sorted if the game allows it.
+    """
 
     def __init__(self, function: UserLearner, labels: Sequence[Label]) -> None:
         self._function = function
         self._position = {label: event for event, label in enumerate(labels)}
-        self.ignores_order = getattr(function, "ignores_order", False) is True
-        self.start = _Past((0,) * len(labels) if self.ignores_order else (), ())
+        self.start = (0,) * len(labels)
+        # Runs keep a sorted history short, however many rounds it has.
+        self._first: dict[Histogram, Runs] = {self.start: ()}
 
-    def update(self, state: _Past, seen: Label) -> _Past:
-        history = (*state.history, seen)
-        if self.ignores_order:
-            return _Past(plus(state.key, self._position[seen]), history)
-        return _Past(history, history)
+    def update(self, state: Histogram, seen: Label) -> Histogram:
+        counts = list(state)
+        counts[self._position[seen]] += 1
+        following = tuple(counts)
+        if following not in self._first:
+            self._first[following] = _extended(self._first[state], seen)
+        return following
 
-    def play(self, state: _Past) -> object:
-        return self._function(state.history)
+    def play(self, state: Histogram) -> object:
+        history: tuple[Label, ...] = ()
+        for seen, times in self._first[state]:
+            history += (seen,) * times
+        return self._function(history)
+
+
+def _extended(runs: Runs, seen: Label) -> Runs:
+    if runs and runs[-1][0] == seen:
+        return (*runs[:-1], (seen, runs[-1][1] + 1))
+    return (*runs, (seen, 1))

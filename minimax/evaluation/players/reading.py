@@ -1,29 +1,54 @@
-"""Reading the commonest plays in integers, since fractions cost more than most learners do."""
+"""Reading what a player returns, in integers, since fractions cost more than most learners do."""
 
 from __future__ import annotations
 
+import functools
 import math
-from decimal import Decimal
+from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
+
+from minimax.base.numbers import float_ratio
+from minimax.evaluation.questions import PlayerQuestion
+from minimax.numerics.integers import over_common
 
 Weights = tuple[list[int], int]  # a play, as numerators and their denominator
+Plain = int | float | Fraction
 
+_PLAIN = {int, float, Fraction}
+_REMEMBERED = 1024  # plays. Hedge on two experts makes 2n different ones among its n^2 / 2.
 _SHORT = 2**3000  # a denominator that is far within the limit on digits
 _SLACK = 10**7  # floats that miss a total of 1 by less than its reciprocal are mended here
 _SIMPLE = 10**7  # up to this denominator, a share of the total may be a fraction such as 1/3
 
 
-def quick_distribution(answer: Any, size: int | None) -> Weights | None:
-    """What `base.numbers.distribution` makes of `size` plain numbers, or ``None`` to leave it to
-    that: for any other answer, any mistake, and any case that is not clear-cut."""
-    if type(answer) not in (tuple, list) or len(answer) != size:
-        return None
-    kinds = set(map(type, answer))
-    if kinds <= {int, Fraction}:
-        ratios = [(int(p.numerator), int(p.denominator)) for p in answer]
-    elif kinds <= {int, float} and all(0 <= p <= 1 for p in answer):
-        ratios = [Decimal(repr(p)).as_integer_ratio() for p in answer]
+class Reader:
+    """Checks a player's answers as `PlayerQuestion.read_play` does, and the usual ones quickly."""
+
+    def __init__(self, question: PlayerQuestion) -> None:
+        self._question, self.chances = question, question.chances
+        # Types are told apart, since the float 0.1 is read as 1/10, which is not its exact value.
+        self._remembered = functools.lru_cache(_REMEMBERED, typed=True)(self._read_plain)
+
+    def __call__(self, answer: object, where: str) -> Weights:
+        """`where` names the answer in a message."""
+        if isinstance(answer, tuple | list) and _PLAIN.issuperset(map(type, answer)):
+            return self._remembered(where, *answer)
+        return over_common(self._question.read_play(answer, where))
+
+    def _read_plain(self, where: str, *entries: Plain) -> Weights:
+        if len(entries) == self.chances and (weights := quick_distribution(entries)):
+            return weights
+        return over_common(self._question.read_play(entries, where))
+
+
+def quick_distribution(entries: Sequence[Plain]) -> Weights | None:
+    """What `base.numbers.distribution` makes of some numbers, or ``None`` to leave it to that
+    function: after any mistake, and in any case that is not clear-cut."""
+    kinds = set(map(type, entries))
+    if float not in kinds:
+        ratios = [p.as_integer_ratio() for p in entries]
+    elif Fraction not in kinds and all(0 <= p <= 1 for p in entries):
+        ratios = [float_ratio(float(p)) for p in entries]
     else:
         return None
     common = math.lcm(*[below for _, below in ratios])

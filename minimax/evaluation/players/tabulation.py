@@ -1,29 +1,29 @@
-"""A user's learner as a table: its play after every history that can occur."""
+"""A learner's plays by the counts of the outcomes, for a sample or a convex game.
+
+A *node* is a key of the learner's table together with the counts. Histories with one node have the
+same future, and under any distribution the same chance.
+"""
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Integers
+from minimax.base.arrays import Exacts, Integers
 from minimax.base.budget import Budget
-from minimax.base.errors import LimitError
 from minimax.base.limits import power
-from minimax.base.numbers import Histogram, Indices, orderings
-from minimax.core.convex import ConvexProblem
-from minimax.core.histories import Events
+from minimax.base.numbers import Histogram, Indices, histogram, orderings
+from minimax.core.labels import Label
 from minimax.core.proof import Play
-from minimax.core.stateful import Stateful
-from minimax.evaluation.players.audit import audit, seems_to_ignore_order
-from minimax.evaluation.players.explorer import ADVICE, Explorer
-from minimax.evaluation.questions import ScoringQuestion
-from minimax.evaluation.worst_risk.caller import Caller
-from minimax.evaluation.worst_risk.keys import Keys, StateKeys, plus
-from minimax.evaluation.worst_risk.proof import PlayerTable, Recorded
+from minimax.evaluation.players.audit import audit_samples, audited, seems_to_ignore_order
+from minimax.evaluation.players.explorer import ADVICE, Explorer, as_fractions
+from minimax.evaluation.players.table import PlayerTable, Recorded
+from minimax.evaluation.questions import PlayerQuestion
 from minimax.numerics import histograms as hist
 from minimax.numerics.integers import over_common
 
@@ -33,176 +33,156 @@ _EVENT_BYTES = 200
 _LONGEST_PROBE = 1000  # rounds. Longer histories could make a refusal slow.
 
 
+class Node(NamedTuple):
+    key: Indices  # a machine's state alone, or else the sample or its counts
+    counts: Histogram
+
+    def after(self, state: int, outcome: int) -> Node:
+        """The node of a machine that is in this state after one more outcome."""
+        counts = list(self.counts)
+        counts[outcome] += 1
+        return Node((state,), tuple(counts))
+
+
 @dataclass(frozen=True)
 class Tabulation:
-    keys: Keys
-    events: Events
-    plays: dict[Indices, Play]
-    layers: list[list[Indices]]  # online, the keys of each round; for a sample, one layer
-    machine: PlayerTable | None = None  # with `StateKeys`
-    ways: dict[Indices, int] = field(default_factory=dict)  # and the sequences that have each key
+    plays: dict[Indices, Play]  # by key
+    # Each node with the number of histories that lead to it, or None if all of its counts do.
+    # Online there is a layer for each round, and a sample has one.
+    layers: list[dict[Node, int | None]]
+    history: Callable[[Indices], tuple[Label, ...]]  # one that has this key
+    machine: PlayerTable | None = None
+    by_counts: bool = False
 
-    def share(self, key: Indices) -> Fraction | int:
-        """The share of the orderings of its counts that lead to a key."""
-        if self.keys.ignores_order:
-            return 1
-        return Fraction(self.ways.get(key, 1), orderings(self.keys.counts(key)))
+    def shares(self) -> Iterable[tuple[Node, Fraction | int]]:
+        """Each node, with the share of the orderings of its counts that lead to it."""
+        for layer in self.layers:
+            for node, ways in layer.items():
+                yield node, 1 if ways is None else Fraction(ways, orderings(node.counts))
+
+    def mean_plays(self, budget: Budget) -> Exacts:
+        """``[histogram, action]``: the mean over a sample's orderings, or 0 if it cannot occur."""
+        totals: dict[Histogram, Play] = {}
+        for (key, counts), share in budget.watch(self.shares()):
+            part = self.plays[key] if share == 1 else tuple(share * p for p in self.plays[key])
+            if counts in totals:
+                part = tuple(old + new for old, new in zip(totals[counts], part))
+            totals[counts] = part
+        counts, play = next(iter(totals.items()))
+        means = np.zeros((hist.count(len(counts), sum(counts)), len(play)), dtype=object)
+        for place, mean in budget.watch(zip(hist.rank(np.array(list(totals))), totals.values())):
+            means[place] = mean
+        return means
 
     @property
     def learner(self) -> Recorded:
         """The form that a proof holds."""
         if self.machine is None:
-            return Recorded(self.keys.ignores_order, self.plays)
+            return Recorded(self.by_counts, self.plays)
         # `plays` has the last word, since a convex game moves its points into the set.
         above, below = self.machine.numerators.exact(), self.machine.denominators.exact()
-        for state, play in {key[0]: play for key, play in self.plays.items()}.items():
+        for (state,), play in self.plays.items():
             above[state], below[state] = over_common(play)
         machine = replace(self.machine, numerators=Integers(above), denominators=Integers(below))
         return Recorded(False, {}, machine)
 
 
-def tabulate(question: ScoringQuestion, budget: Budget) -> Tabulation:
+def tabulate(question: PlayerQuestion, budget: Budget) -> Tabulation:
     """Call the learner after every history that can occur, and test the table that it gives."""
-    has_state = isinstance(question.learner, Stateful) and not question.learner.ignores_order
-    # A finite online game with such a learner is left to `evaluation.worst_regret`.
-    if has_state and (question.takes_sample or isinstance(question.problem, ConvexProblem)):
-        return _by_state(question, budget)
-    caller = Caller(question, budget)
-    _require_room(question, caller)
-    if question.online:
-        return _online(question.n, caller)
-    return _batch(question, caller)
+    learner = Explorer(question, budget)
+    if question.takes_sample and (learner.is_plain or learner.traits.ignores_order):
+        return _by_sample(question, learner)
+    return _by_state(question, learner)
 
 
-def _by_state(question: ScoringQuestion, budget: Budget) -> Tabulation:
-    """With full information. Histories are merged if their states and their counts are equal."""
-    learner, events = Explorer.of_learner(question, budget), Events(question.problem, False)
-    size, last = len(events), question.n - question.online  # the longest history has `last` items
-    each = _HISTORY_BYTES + _EVENT_BYTES * size
-    budget.require(hist.count(size + 1, last), "histograms", each)
-    start = (0,) * (1 + size)
-    layers, ways = [[start]], {start: 1}
-    origins: dict[Indices, tuple[Indices, int]] = {}
+def _by_state(question: PlayerQuestion, learner: Explorer) -> Tabulation:
+    """Follow the states round by round, and merge the histories that have one node."""
+    budget, outcomes = learner.budget, range(len(learner.labels))
+    last, each = question.lengths[-1], _HISTORY_BYTES + _EVENT_BYTES * len(outcomes)
+    require_room(learner)
+    budget.require(hist.count(len(outcomes) + 1, last), "histograms", each)
+    layers = [{Node((0,), (0,) * len(outcomes)): 1}]
+    stored = 1
     for t in range(last):
         budget.check(t / last, ADVICE)
-        longer = [
-            (key, z, plus(key[1:], z)) for key in budget.watch(layers[t]) for z in range(size)
-        ]
-        moves = [move for move in budget.watch(longer) if _can_occur(question, move[2])]
-        states, outcomes = np.array([(key[0], z) for key, z, _ in moves]).T
-        layers.append([])
-        for (key, z, counts), state in zip(moves, learner.after(states, outcomes).tolist()):
-            following = (state, *counts)
-            if following not in ways:
-                layers[-1].append(following)
-                ways[following], origins[following] = 0, (key, z)
-            ways[following] += ways[key]
+        moves = [(node, z) for node in budget.watch(layers[t]) for z in outcomes]
+        if question.realizable or question.distributions:
+            moves = [
+                (node, z) for node, z in moves if _can_occur(question, node.after(0, z).counts)
+            ]
+        states, seen = np.array([(node.key[0], z) for node, z in moves]).T
+        ways: dict[Node, int] = {}
+        for (node, z), state in budget.watch(zip(moves, learner.after(states, seen).tolist())):
+            following = node.after(state, z)
+            ways[following] = ways.get(following, 0) + layers[t][node]
+        layers.append(ways)
+        stored += len(ways)
         learner.end_round(last)
-        budget.require(len(ways) + len(layers[-1]) * (last - t - 1), "states", each, ADVICE)
-    if not question.online:
-        layers = layers[-1:]
-    plays = {key: learner.play(key[0]) for layer in layers for key in budget.watch(layer)}
-    machine = learner.machine()
-    keys = StateKeys(False, size, machine.following.array.tolist(), origins)
-    return Tabulation(keys, events, plays, layers, machine, ways)
+        budget.require(stored + len(ways) * (last - t - 1), "states", each, ADVICE)
+
+    layers = layers[question.lengths[0] :]
+    keys = dict.fromkeys(node.key for layer in layers for node in layer)
+    plays = {key: as_fractions(learner.weights(key[0])) for key in budget.watch(keys)}
+
+    def history(key: Indices) -> tuple[Label, ...]:
+        return learner.history(learner.events_to(key[0]))
+
+    return Tabulation(plays, [dict(layer) for layer in layers], history, audited(learner))
 
 
-def _online(n: int, caller: Caller) -> Tabulation:
-    """Round by round. A decision that the learner never makes leads nowhere."""
-    keys, events = caller.keys, caller.events
+def _by_sample(question: PlayerQuestion, learner: Explorer) -> Tabulation:
+    """Call the learner on whole samples, which spares the states of all the shorter ones."""
+    size, n, budget = len(learner.labels), question.n, learner.budget
+    by_counts = learner.traits.ignores_order
+
+    def sample_of(key: Indices) -> Indices:
+        if not by_counts:
+            return key
+        return tuple(itertools.chain.from_iterable([z] * count for z, count in enumerate(key)))
+
+    require_room(learner)
+    keys: Iterable[Indices] = itertools.product(range(size), repeat=n)
+    if by_counts:
+        keys = (tuple(counts.tolist()) for counts in hist.build(size, n, budget=budget))
     plays: dict[Indices, Play] = {}
-    # Under partial feedback only some orders of a key's events can occur, so one of them is kept.
-    paths: dict[Indices, Indices] = {keys.start: ()}
-
-    def history_of(key: Indices) -> Indices:
-        return paths[key] if events.partial else keys.sequence(key)
-
-    layers = [[keys.start]]
-    for t in range(n):
-        caller.budget.check(t / n, "Use a smaller n")
-        following: dict[Indices, None] = {}  # an ordered set
-        for key in layers[t]:
-            history = history_of(key)
-            plays[key] = caller(history)
-            if t + 1 == n:
-                continue
-            for event in _possible_events(events, plays[key]):
-                longer = keys.extended(key, event)
-                following[longer] = None
-                if events.partial and longer not in paths:
-                    paths[longer] = (*history, event) if keys.ignores_order else longer
-        layers.append(list(following))
-    audit(caller, plays, history_of)
-    return Tabulation(keys, events, plays, layers[:n])
+    nodes: dict[Node, int | None] = {}
+    for key in budget.watch(keys):
+        counts = key if by_counts else histogram(key, size)
+        if _can_occur(question, counts):
+            plays[key] = as_fractions(learner.call_after(sample_of(key)))
+            nodes[Node(key, counts)] = None if by_counts else 1
+    audit_samples(learner, plays, sample_of, lambda zs: _can_occur(question, histogram(zs, size)))
+    return Tabulation(plays, [nodes], lambda key: learner.history(sample_of(key)), None, by_counts)
 
 
-def _possible_events(events: Events, play: Play) -> Iterable[int]:
-    if not events.partial:
-        return range(len(events))
-    return [event for action, p in enumerate(play) if p for event in events.of_action(action)]
-
-
-def _batch(question: ScoringQuestion, caller: Caller) -> Tabulation:
-    """On the samples that some allowed distribution can produce."""
-    keys = caller.keys
-    every: Iterable[Indices]
-    if keys.ignores_order:
-        every = (
-            tuple(counts.tolist())
-            for counts in hist.build(keys.size, question.n, budget=caller.budget)
-        )
-    else:
-        every = itertools.product(range(keys.size), repeat=question.n)
-    plays = {}
-    for key in caller.budget.watch(every):
-        if _can_occur(question, keys.counts(key)):
-            plays[key] = caller(keys.sequence(key))
-    audit(caller, plays, keys.sequence)
-    return Tabulation(keys, caller.events, plays, [list(plays)])
-
-
-def _can_occur(question: ScoringQuestion, counts: Histogram) -> bool:
+def _can_occur(question: PlayerQuestion, counts: Histogram) -> bool:
+    """Whether some allowed distribution can give these counts."""
     if question.distributions:
         seen = [z for z, count in enumerate(counts) if count]
         return any(all(point[z] for z in seen) for point in question.distributions)
     return not question.realizable or question.table.allows(counts)
 
 
-def _require_room(question: ScoringQuestion, caller: Caller) -> None:
-    size, budget = caller.keys.size, caller.budget
-    each = _HISTORY_BYTES + _EVENT_BYTES * size
-    if question.online:
-        lengths = range(question.n)
-        histograms = hist.count(size + 1, question.n - 1)
-        sequences = 2 * power(size, question.n - 1)  # the shorter ones at most double the count
-        if size == 1:  # few keys, but long ones, at 8 bytes for each event
+def require_room(learner: Explorer) -> None:
+    """Refuse at once a learner that would be called on too many histories of outcomes."""
+    question, size, budget = learner.question, len(learner.labels), learner.budget
+    if not (learner.is_plain or (question.takes_sample and learner.traits.ignores_order)):
+        return  # its states may merge, and the explorer watches their growth
+    each, last = _HISTORY_BYTES + _EVENT_BYTES * size, question.lengths[-1]
+    histograms, sequences = hist.count(size, last), power(size, last)
+    if question.online:  # the shorter histories count too, and at most double the sequences
+        histograms, sequences = hist.count(size + 1, last), 2 * sequences
+        if size == 1:  # few histories, but long ones, at 8 bytes for each event
             sequences = question.n + 4 * question.n**2 // each
-    else:
-        lengths = range(question.n, question.n + 1)
-        histograms = hist.count(size, question.n)
-        sequences = power(size, question.n)
-    if caller.keys.ignores_order:
+    if learner.traits.ignores_order:
         budget.require(histograms, "histories", each)
         return
-    try:
-        budget.require(sequences, "histories", each)
-    except LimitError:
-        would_fit = histograms * each <= budget.limits.memory
-        if not (would_fit and _may_be_probed(question)):
-            raise
-    else:
-        return
-    # The job is refused in any case. What is left to find is the advice.
     advice = "Use a smaller n"
-    if seems_to_ignore_order(caller, lengths):
+    would_help = histograms * each <= budget.limits.memory < sequences * each
+    answers_all = not (question.realizable or question.distributions) and last <= _LONGEST_PROBE
+    if would_help and answers_all and seems_to_ignore_order(learner, question.lengths):
         advice = (
             "The learner played alike on the reorderings that were tried. If it never depends on "
             "order, declare that with mm.learners.ignores_order. Otherwise use a smaller n"
         )
     budget.require(sequences, "histories", each, advice)
-
-
-def _may_be_probed(question: ScoringQuestion) -> bool:
-    """Whether the learner owes a play after every sequence of events, and they are short."""
-    restricted = question.partial_feedback or question.realizable or question.distributions
-    return not restricted and question.n <= _LONGEST_PROBE

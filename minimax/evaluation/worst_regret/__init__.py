@@ -1,10 +1,10 @@
-"""The worst regret of a learner with a state, in a finite game and for any notion of regret.
+"""The worst regret of a user's learner in a finite game, for any notion of regret.
 
 The learner is a machine: in the state s it plays q(s), and what it then sees leads to its next
 state. The regret is a machine too: in its state r, the decision a and the outcome z bring an
 increase and a next state. For the usual regret, r is the comparators' gaps behind the leader. A
 *node* is a pair (s, r), and histories with the same node have the same future. `graph` lists the
-nodes of each round. A learner that is a plain function has its history for a state.
+nodes of each round. On realizable data, r is the set of hypotheses that have not erred.
 
 **An adaptive adversary** (`adaptive`) knows the node. The total regret still to come is
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Ints
 from minimax.base.budget import Budget
 from minimax.base.numbers import Indices
 from minimax.evaluation.worst_regret.graph import NOWHERE, Graph, batches
@@ -37,10 +37,10 @@ def best_response(graph: Graph, plays: Plays, budget: Budget) -> tuple[Fraction,
         for part in batches(len(own_loss), loss.size, plays.exact, budget):
             own_loss[part] = (plays.chances[part, :, None] * loss).sum(axis=1)
 
-    def totals(learner: Array, state: Array, to_come: Array) -> Array:
+    def totals(learner: Ints, state: Ints, to_come: Array) -> Array:
         """``[node, outcome]``, given ``to_come[node, branch, outcome]``."""
         if graph.branches:
-            each = plays.like(regret.increases(state)) + to_come
+            each = plays.like(graph.increases(state)) + to_come
             return (plays.chances[learner, :, None] * each).sum(axis=1)
         extra = plays.like(regret.extra[state, 0]) * plays.scale
         return own_loss[learner] + extra + to_come[:, 0]

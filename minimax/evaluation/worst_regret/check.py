@@ -11,36 +11,50 @@ from __future__ import annotations
 
 import functools
 import math
+import operator
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
+from typing import Generic, NamedTuple, TypeVar
 
 from minimax.base.budget import Budget
-from minimax.base.numbers import Distribution, Indices
 from minimax.checking.basics import Bounds, check_play, require
-from minimax.checking.game import Game, game_of
+from minimax.checking.game import game_of
 from minimax.core.convex import ConvexProblem
 from minimax.core.method import Checker
-from minimax.core.question import Question
 from minimax.evaluation.players.check_table import Follower
 from minimax.evaluation.questions import WorstRegretQuestion
-from minimax.evaluation.worst_regret.check_moves import Exact, Moves, Node, moves_of
-from minimax.evaluation.worst_regret.proof import Replies, ScoredStates
-from minimax.evaluation.worst_risk.check import flows_of
-from minimax.online.partial_feedback.check_learner import events_of
-from minimax.online.stochastic import check as stochastic
-from minimax.statistical.iid.check import check_allowed
+from minimax.evaluation.worst_regret.check_moves import Moves, Node, moves_of
+from minimax.evaluation.worst_regret.check_stochastic import stochastic_bounds
+from minimax.evaluation.worst_regret.proof import GRID, ScoredStates
 
-_GRID = 2**200  # the solver leaves room for errors of 2^-54 units
-Rounding = Callable[[Exact], Exact]
-# A choice of the adversary: the expected increase, and each place that follows with its chance.
-Choice = tuple[Exact, Sequence[tuple[Exact, Hashable]]]
+Exact = Fraction | int
+Divide = Callable[[Exact, int], Exact]
+Place = TypeVar("Place", bound=Hashable)
+
+_COMMON_BITS = 4096  # up to this length, sums over one denominator are quicker than fractions
 
 
-def check(question: Question, proof: ScoredStates, budget: Budget) -> Bounds:
-    is_score = isinstance(question, WorstRegretQuestion)
-    require(is_score, "Claim", "this method only scores an online learner")
-    assert isinstance(question, WorstRegretQuestion)
+class Arithmetic(NamedTuple):
+    """Totals are held times `scale`, and each quotient is rounded by `down` or by `up`."""
+
+    scale: int
+    down: Divide
+    up: Divide
+
+
+class Choices(NamedTuple, Generic[Place]):
+    """The adversary's choices at one place. Costs and chances are times the `denominator`."""
+
+    denominator: int
+    costs: Iterable[Exact]  # [choice]: the expected increase in regret
+    following: Sequence[Place]  # none in the last round
+    # [choice]: the position in `following` of each place that it can lead to, after its chance.
+    # Without this, each choice leads surely to the place at its own position.
+    chances: list[list[tuple[int, int]]] | None = None
+
+
+def check(question: WorstRegretQuestion, proof: ScoredStates, budget: Budget) -> Bounds:
     is_finite = not isinstance(question.problem, ConvexProblem)
     require(is_finite, "Claim", "this method does not apply to a convex game")
     witnesses = [proof.sequence, proof.replies, proof.distribution]
@@ -50,149 +64,177 @@ def check(question: Question, proof: ScoredStates, budget: Budget) -> Bounds:
 
     if proof.sees_decisions:
         question = question.with_decisions_seen()
-    game = game_of(question, budget, listed=question.iid_data)
-    learner = Follower(proof.learner, max(events_of(game)[-1]) + 1)
+    game = game_of(question, budget, listed=question.iid_data or question.realizable)
+    learner = Follower(proof.learner, max(map(max, game.events)) + 1)
     for state in budget.watch(learner.played()):
         check_play(game, learner.play(state))
     if proof.distribution is not None:
-        return _stochastic_bounds(question, game, learner, proof, proof.distribution, budget)
+        return stochastic_bounds(question, game, learner, proof, proof.distribution, budget)
 
+    arithmetic = Arithmetic(GRID, operator.floordiv, lambda above, below: -(-above // below))
+    if not proof.rounded:
+        arithmetic = Arithmetic(_common_denominator(learner), _exactly, _exactly)
     lowers, uppers = [], []
     for moves in moves_of(question, game, learner, budget):
-        lower, upper = _bounds(question, moves, proof, budget)
-        lowers.append(lower * moves.unit / question.n)
-        uppers.append(upper * moves.unit / question.n)
+        unit = moves.unit / (arithmetic.scale * question.n)
+        lowers.append(unit * _against_witness(question, moves, proof, arithmetic, budget))
+        uppers.append(unit * _against_any(question, moves, arithmetic, budget))
     return max(lowers), max(uppers)
 
 
-def _bounds(question: Question, moves: Moves, proof: ScoredStates, budget: Budget) -> Bounds:
-    """Totals, for one regret."""
-    n = question.n
-    # On the grid, a value is a whole number of its steps.
-    scale, down, up = (_GRID, math.floor, math.ceil) if proof.rounded else (1, _same, _same)
-    if proof.replies is None:
-        position_after = _along(proof.sequence or (), n)
+def _common_denominator(learner: Follower) -> int:
+    """A scale that makes every cost whole, or 1 if that is long. Any scale gives true bounds."""
+    common = 1
+    for denominator in set(learner.denominators) - {0}:
+        common = math.lcm(common, denominator)
+        if common.bit_length() > _COMMON_BITS:
+            return 1
+    return common
+
+
+def _exactly(above: Exact, below: int) -> Exact:
+    """The quotient, as an integer if `below` divides one."""
+    if isinstance(above, int) and not above % below:
+        return above // below
+    return Fraction(above) / below
+
+
+def _against_witness(
+    question: WorstRegretQuestion,
+    moves: Moves,
+    proof: ScoredStates,
+    arithmetic: Arithmetic,
+    budget: Budget,
+) -> Exact:
+    """At most the total regret against the proof's adversary."""
+    replies = proof.replies
+    if replies is None:
         outcomes = proof.sequence or ()
+        require(len(outcomes) <= question.n, "Adversary", "the sequence has more than n outcomes")
     else:
         is_adaptive = question.adversary == "adaptive"
         require(is_adaptive, "Adversary", "an oblivious one must be a sequence")
-        position_after, outcomes = _reacting(proof.replies), proof.replies.outcomes
+        outcomes = replies.outcomes
 
-    def witnessed(place: tuple[int, Node], is_last: bool) -> list[Choice]:
+    def choices(place: tuple[int, Node], is_last: bool) -> Choices[tuple[int, Node]]:
         position, node = place
         if not moves.allowed(node):
-            return []
+            return Choices(1, [], [])
         require(0 <= position < len(outcomes), "Adversary", "it stops before the game does")
         z = outcomes[position]
         require(z in moves.allowed(node), "Adversary", "it plays an outcome that is not allowed")
-        children = [] if is_last else moves.children(node, z, apart=proof.replies is not None)
-        places = [(p, (position_after(position, a), child)) for a, p, child in children]
-        return [(down(scale * moves.cost(node, z)), places)]
+        following: list[tuple[int, Node]] = []
+        chances = []
+        for action, weight, child in [] if is_last else moves.children(node, z):
+            chances.append((weight, len(following)))
+            later = replies.after(position, action, z) if replies else position + 1
+            following.append((later, child))
+        return Choices(moves.denominator(node), [moves.costs(node)[z]], following, [chances])
 
-    @functools.cache
-    def free(node: Node, is_last: bool) -> list[Choice]:
-        choices: list[Choice] = []
-        for z in moves.allowed(node):
-            children = [] if is_last else moves.children(node, z)
-            choices.append((up(scale * moves.cost(node, z)), [(p, to) for _, p, to in children]))
-        return choices
+    return _value((0, moves.start), choices, question.n, arithmetic.scale, arithmetic.down, budget)
 
-    lower = _value((0, moves.start), witnessed, n, down, budget)
+
+def _against_any(
+    question: WorstRegretQuestion, moves: Moves, arithmetic: Arithmetic, budget: Budget
+) -> Exact:
+    """At least the total regret against every adversary."""
     if question.adversary == "oblivious" and moves.branches:
-        upper = max(_sequences(moves, n, scale, up, budget))
-    else:  # An adaptive adversary can do all that an oblivious one can.
-        upper = _value(moves.start, free, n, up, budget)
-    return Fraction(lower, scale), Fraction(upper, scale)
+        return max(_sequences(moves, question.n, arithmetic.scale, arithmetic.up, budget))
 
+    def choices(node: Node, is_last: bool) -> Choices[Node]:
+        if not moves.allowed(node):
+            return Choices(1, [], [])
+        denominator, costs = moves.denominator(node), moves.costs(node)
+        if is_last or not moves.branches:
+            return Choices(
+                denominator, costs.values(), [] if is_last else moves.only_children(node)
+            )
+        following: list[Node] = []
+        chances = []
+        for z in costs:
+            children = moves.children(node, z)
+            chances.append([(p, i) for i, (_, p, _) in enumerate(children, len(following))])
+            following += [child for _, _, child in children]
+        return Choices(denominator, costs.values(), following, chances)
 
-def _same(value: Exact) -> Exact:
-    return value
-
-
-def _along(sequence: Indices, n: int) -> Callable[[int, int], int]:
-    require(len(sequence) <= n, "Adversary", "the sequence has more than n outcomes")
-    return lambda position, action: position + 1
-
-
-def _reacting(replies: Replies) -> Callable[[int, int], int]:
-    return lambda position, action: replies.following[position][action]
+    # An adaptive adversary can do all that an oblivious one can.
+    return _value(moves.start, choices, question.n, arithmetic.scale, arithmetic.up, budget)
 
 
 def _value(
-    start: Hashable,
-    choices: Callable[..., Iterable[Choice]],
+    start: Place,
+    choices: Callable[[Place, bool], Choices[Place]],
     n: int,
-    rounded: Rounding,
+    scale: int,
+    divide: Divide,
     budget: Budget,
 ) -> Exact:
     """The most that the choices at each place can bring in n rounds. With none, the game ends."""
-    layers = [{start}]
-    while len(layers) < n and layers[-1]:
-        reached: set[Hashable] = set()
-        for place in budget.watch(layers[-1]):
-            for _, children in choices(place, False):
-                reached.update([child for _, child in children])
-        layers.append(reached)
+    # A place recurs in many rounds, so it gets a number, and its choices are worked out once.
+    places, numbers = [start], {start: 0}
 
-    values: dict[Hashable, Exact] = {}
+    def number_of(place: Place) -> int:
+        number = numbers.setdefault(place, len(places))
+        if number == len(places):
+            places.append(place)
+        return number
+
+    @functools.cache
+    def numbered(number: int, is_last: bool) -> Choices[int]:
+        """A place's choices, with numbers for the places, and with the costs on the scale."""
+        budget.check()
+        denominator, costs, following, chances = choices(places[number], is_last)
+        scaled = tuple([divide(scale * cost, denominator) for cost in costs])
+        return Choices(denominator, scaled, tuple(map(number_of, following)), chances)
+
+    layers = [{0}]
+    while len(layers) < n and layers[-1]:
+        budget.check()
+        layers.append(set().union(*[numbered(number, False).following for number in layers[-1]]))
+
+    values: dict[int, Exact] = {}
     while layers:
         is_last = len(layers) == n
         later, values = values, {}
-        for place in budget.watch(layers.pop()):
-            totals = [
-                cost + rounded(sum([p * later[child] for p, child in children]))
-                for cost, children in choices(place, is_last)
-            ]
-            values[place] = max(totals, default=0)
-    return values[start]
+        for number in budget.watch(layers.pop()):
+            denominator, costs, following, chances = numbered(number, is_last)
+            if not following:
+                values[number] = max(costs, default=0)
+            elif chances is None:
+                values[number] = max(map(operator.add, costs, map(later.__getitem__, following)))
+            else:
+                sums = [sum([p * later[following[i]] for p, i in own]) for own in chances]
+                means = [divide(total, denominator) for total in sums]
+                values[number] = max(map(operator.add, costs, means))
+    return values[0]
 
 
-def _sequences(moves: Moves, n: int, scale: int, up: Rounding, budget: Budget) -> Iterator[Exact]:
+def _sequences(moves: Moves, n: int, scale: int, up: Divide, budget: Budget) -> Iterator[Exact]:
     """The regret on every sequence. The nodes' chances are exact, since an increase has a sign."""
     # A prefix of a sequence: its length, the expected regret on it, and each node's chance.
-    prefixes: list[tuple[int, Exact, dict[Node, Exact]]] = [(0, 0, {moves.start: 1})]
+    prefixes: list[tuple[int, Exact, dict[Node, Fraction]]] = [(0, 0, {moves.start: Fraction(1)})]
+    children = functools.cache(moves.children)
     while prefixes:
         played, so_far, reach = prefixes.pop()
         allowed, *others = {moves.allowed(node) for node in reach}
         require(not others, "Regret", "what it forbids is hidden from an oblivious adversary")
         if not allowed:
             yield so_far
+            continue
+        shares = {node: chance / moves.denominator(node) for node, chance in reach.items()}
         for z in budget.watch(allowed):
-            cost = sum(chance * moves.cost(node, z) for node, chance in reach.items())
-            regret = so_far + up(scale * cost)
+            cost = sum(share * moves.costs(node)[z] for node, share in shares.items())
+            regret = so_far + up(scale * cost, 1)
             if played + 1 == n:
                 yield regret
                 continue
-            following: dict[Node, Exact] = defaultdict(int)
-            for node, chance in budget.watch(reach.items()):
-                for _, p, child in moves.children(node, z):
-                    following[child] += chance * p
+            following: dict[Node, Fraction] = defaultdict(Fraction)
+            for node, share in budget.watch(shares.items()):
+                for _, weight, child in children(node, z):
+                    following[child] += share * weight
             prefixes.append((played + 1, regret, following))
 
 
-def _stochastic_bounds(
-    question: Question,
-    game: Game,
-    learner: Follower,
-    proof: ScoredStates,
-    point: Distribution,
-    budget: Budget,
-) -> Bounds:
-    """No loss of the `FormGame` is negative, so the regret rises with each of the flows."""
-    check_allowed(question, game, point)
-    forms, n = stochastic.form_game(game, budget), question.n
-    if proof.rounded:
-        low = flows_of(game, forms, n, learner, budget, _on_grid(math.floor))
-        high = flows_of(game, forms, n, learner, budget, _on_grid(math.ceil))
-    else:
-        low = high = flows_of(game, forms, n, learner, budget)
-    lower = stochastic.regret_under(forms, low, n, point, budget)
-    upper = stochastic.worst_regret(forms, high, n, proof.simplices, lower, budget)
-    return lower * game.unit / n, upper * game.unit / n
-
-
-def _on_grid(whole: Callable[[Exact], int]) -> Rounding:
-    return lambda value: Fraction(whole(value * _GRID), _GRID)
-
-
-CHECKER = Checker(check, (WorstRegretQuestion,), options=frozenset({"regret"}))
+CHECKER = Checker(
+    check, (WorstRegretQuestion,), frozenset({"regret", "realizable", "sorted_histories"})
+)

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Bools, Ints
 from minimax.base.budget import Budget
-from minimax.core.histories import Events
-from minimax.core.question import Question
+from minimax.core.histories import ELSEWHERE
 from minimax.core.regrets.notion import FORBIDDEN
 from minimax.evaluation.players.explorer import ADVICE, Explorer
+from minimax.evaluation.questions import WorstRegretQuestion
 from minimax.numerics.machines.machine import RegretMachine
 
 NOWHERE = -1  # in place of the next node, where the game is over or a branch is never taken
@@ -27,8 +27,8 @@ _WORKING_BYTES = 80  # for each branch of the layer that is being made
 class Layer:
     """The nodes of one round."""
 
-    learner: Array  # [node]: the learner's state
-    regret: Array  # [node]: the regret's state
+    learner: Ints  # [node]: the learner's state
+    regret: Ints  # [node]: the regret's state
     following: Array  # [node, branch, outcome]: a node of the next layer, or NOWHERE
 
 
@@ -39,23 +39,32 @@ class Graph:
     regret: RegretMachine
     layers: list[Layer]
     branches: bool
+    # [branch, outcome]: false where the action is a prediction at another point than the outcome's
+    applies: Bools
+
+    def increases(self, states: Ints) -> Array:
+        """``[state, action, outcome]``: the rise in regret, or 0 if the action does not apply."""
+        return self.regret.increases(states) * self.applies
 
     @property
     def size(self) -> int:
         return sum(len(layer.learner) for layer in self.layers)
 
 
-def has_branches(question: Question, regret: RegretMachine) -> bool:
+def has_branches(question: WorstRegretQuestion, regret: RegretMachine) -> bool:
     """Whether the next node can depend on the learner's decision."""
     return question.partial_feedback or not regret.shared
 
 
-def graph_of(question: Question, learner: Explorer, regret: RegretMachine, budget: Budget) -> Graph:
+def graph_of(
+    question: WorstRegretQuestion, learner: Explorer, regret: RegretMachine, budget: Budget
+) -> Graph:
     n, branches = question.n, has_branches(question, regret)
-    events = Events(question.problem, question.partial_feedback)
+    events = question.events
     actions, outcomes = regret.loss.shape
     rows = range(actions if branches else 1)
     seen = np.array([[events.seen(a, z) for z in range(outcomes)] for a in rows])
+    applies = seen != ELSEWHERE
     each = _NODE_BYTES + _BRANCH_BYTES * seen.size
     may_end = bool((regret.successor == FORBIDDEN).any())
 
@@ -81,7 +90,7 @@ def graph_of(question: Question, learner: Explorer, regret: RegretMachine, budge
         if t + 1 == n:
             break
 
-        node, branch, outcome = np.nonzero(taken[:, :, None] & allowed[:, None])
+        node, branch, outcome = np.nonzero(taken[:, :, None] & allowed[:, None] & applies)
         next_own = learner.after(own[node], seen[branch, outcome])
         next_other = regret.successor[other[node], 0 if regret.shared else branch, outcome]
         own, other, following[node, branch, outcome] = pairs(next_own, next_other)
@@ -91,10 +100,10 @@ def graph_of(question: Question, learner: Explorer, regret: RegretMachine, budge
         # Unless the game can end early, later rounds are taken to be as large as this one.
         to_come = 0 if may_end else (n - t - 2) * (len(own) + _LAYER_BYTES // each)
         budget.require(stored + to_come, "pairs of a round and a state", each, ADVICE)
-    return Graph(regret, layers, branches)
+    return Graph(regret, layers, branches, applies)
 
 
-def pairs(first: Array, second: Array) -> tuple[Array, Array, Array]:
+def pairs(first: Ints, second: Ints) -> tuple[Ints, Ints, Ints]:
     """The distinct pairs, as their two parts, and the place among them of each given pair."""
     size = int(second.max()) + 1
     codes, places = np.unique(first * size + second, return_inverse=True)

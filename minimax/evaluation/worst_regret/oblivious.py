@@ -33,7 +33,7 @@ class _Round:
         self.following = layer.following.transpose(0, 2, 1).tolist()  # [node][outcome][action]
         self.costs: list[list[Weight]] = []  # [node][outcome]: the expected increase
         for part in batches(len(layer.learner), layer.following[0].size, plays.exact, budget):
-            increases = plays.like(graph.regret.increases(layer.regret[part]))
+            increases = plays.like(graph.increases(layer.regret[part]))
             chances = plays.chances[layer.learner[part], :, None]
             self.costs += (chances * increases).sum(axis=1).tolist()
 

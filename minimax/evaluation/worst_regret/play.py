@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
+import functools
 from dataclasses import replace
-from fractions import Fraction
 
 from minimax.base.budget import Limits
 from minimax.base.errors import InputError, show
 from minimax.base.numbers import Distribution, point_mass
-from minimax.core.convex import ConvexProblem
 from minimax.core.histories import Histories
 from minimax.core.method import Player
+from minimax.core.problem import Problem
 from minimax.core.proof import History, Strategies
 from minimax.core.question import Question
-from minimax.evaluation.players.play_table import learner_of
+from minimax.evaluation.players.play_table import against_distribution, against_sequence, learner_of
 from minimax.evaluation.questions import WorstRegretQuestion
 from minimax.evaluation.worst_regret.proof import Replies, ScoredStates
 
@@ -26,38 +26,36 @@ def strategies(question: Question, proof: ScoredStates, limits: Limits) -> Strat
 
 
 def _strategies(question: Question, proof: ScoredStates) -> Strategies:
-    histories, outcomes = Histories(question), question.problem.outcomes
+    histories = Histories(question)
     learner = learner_of(proof.learner, histories)
-    if proof.distribution is not None:
-        prior = ((Fraction(1), proof.distribution),)
-        return replace(learner, prior=lambda: prior, witness=proof.distribution)
-
-    def adversary(history: History) -> Distribution:
-        if proof.replies is not None:
-            return point_mass(_reply(proof.replies, histories, history), len(outcomes))
-        played = len(histories.adversary(history))
-        if played >= len(proof.sequence or ()):
-            raise InputError(f"The worst sequence ends the game after {played} rounds or fewer.")
-        assert proof.sequence is not None
-        return point_mass(proof.sequence[played], len(outcomes))
-
-    witness = None if proof.sequence is None else tuple(outcomes[z] for z in proof.sequence)
-    return replace(learner, adversary=adversary, witness=witness)
+    if proof.replies is not None:
+        return replace(learner, adversary=functools.partial(_reply, proof.replies, histories))
+    if proof.sequence is not None:
+        return against_sequence(learner, proof.sequence, histories)
+    return against_distribution(learner, proof.distribution)
 
 
-def _reply(replies: Replies, histories: Histories, history: History) -> int:
-    """The outcome after the learner's decisions. The adversary's own outcomes follow from them."""
-    assert not isinstance(histories.problem, ConvexProblem)
-    position, decisions = 0, histories.problem.decisions
-    for decision, _ in histories.adversary(history):
-        if decision is None and None not in decisions:
-            raise InputError("This adversary reacts to decisions. Give (decision, outcome) pairs.")
-        position = replies.following[position][histories.actions(decision)[0]]
+def _reply(replies: Replies, histories: Histories, history: History) -> Distribution:
+    """The adversary's play, which reacts to the learner's decisions."""
+    position = 0
+    for action, outcome in _moves(histories, history):
+        position = replies.after(position, action, outcome)
         if position < 0:
             raise InputError(
                 f"The history {show(history)} cannot occur with this learner, or it ends the game."
             )
-    return replies.outcomes[position]
+    return point_mass(replies.outcomes[position], len(histories.problem.outcomes))
+
+
+def _moves(histories: Histories, history: History) -> list[tuple[int, int]]:
+    """The positions of the action and of the outcome in each round."""
+    if histories.events.partial:
+        return histories.moves(history)
+    problem, rounds = histories.problem, histories.adversary(history)
+    is_label = isinstance(problem, Problem) and None in problem.decisions
+    if not is_label and any(decision is None for decision, _ in rounds):
+        raise InputError("This adversary reacts to decisions. Give (decision, outcome) pairs.")
+    return [(histories.actions(decision)[0], outcome) for decision, outcome in rounds]
 
 
 PLAYER = Player(strategies)

@@ -10,8 +10,8 @@ import numpy as np
 
 from minimax.base.arrays import Array
 from minimax.base.budget import Budget
+from minimax.evaluation.players.table import PlayerTable
 from minimax.evaluation.worst_regret.graph import batches
-from minimax.evaluation.worst_risk.proof import PlayerTable
 
 # A job with at most so many nodes is done exactly whatever the tolerance, since that is quick.
 FEW_NODES = 500

@@ -1,4 +1,4 @@
-"""The proof of the worst regret of a learner with a state."""
+"""The proof of the worst regret of a learner in a finite game."""
 
 from __future__ import annotations
 
@@ -6,8 +6,12 @@ from dataclasses import dataclass
 
 from minimax.base.numbers import Distribution, Indices, Rows
 from minimax.core.proof import Proof
-from minimax.evaluation.worst_risk.proof import PlayerTable
+from minimax.evaluation.players.table import PlayerTable
 from minimax.online.stochastic.proof import Simplex
+
+# The check of a `rounded` proof rounds to multiples of 1 / GRID. The solver leaves room for errors
+# of 2^-54 units.
+GRID = 2**200
 
 
 @dataclass(frozen=True)
@@ -15,9 +19,13 @@ class Replies:
     """An adversary that reacts to the learner's decisions. It starts at position 0."""
 
     outcomes: Indices  # [position]
-    # [position][action]: the next position. It is negative once the game is over, and after an
-    # action that the learner does not take there.
+    # [position][action + stride * outcome]: the next position. It is negative once the game is
+    # over, and after an action that the learner does not take there.
     following: Rows
+    stride: int = 0  # above 0 if it also has replies after outcomes that it would not have played
+
+    def after(self, position: int, action: int, outcome: int) -> int:
+        return self.following[position][action + self.stride * outcome]
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,8 @@ from minimax.numerics.machines.machine import RegretMachine, explore, machine_of
 def regrets_of(question: WorstRegretQuestion, budget: Budget) -> list[RegretMachine]:
     """The question's regret is the largest of these."""
     table, notion = question.table, question.regret
+    if question.realizable:
+        return [explore(Alive(table), question.n, budget)]
     if notion is not None and notion.name != "pseudo":
         return [_by_action(question, machine_of(question.problem, notion, question.n, budget))]
     if notion is not None and question.partial_feedback and question.adversary == "adaptive":
@@ -73,3 +75,24 @@ class Usual(Automaton):
         rises = costs.min(axis=-1, keepdims=True)  # [state, 1, outcome, group, 1]
         gaps = (costs - rises).reshape(*costs.shape[:3], -1)
         return Steps(-rises.sum(axis=(3, 4)), gaps)
+
+
+class Alive(Automaton):
+    """Realizable data. The state has a 1 for each hypothesis that has not erred.
+
+    An outcome is allowed if it leaves one. That hypothesis loses the least that any does, which the
+    table has shifted to 0, so the regret rises by just the learner's loss.
+    """
+
+    def __init__(self, table: Table) -> None:
+        self.unit = table.unit
+        self.loss = integers(table.loss, growth=2)
+        self._fits = np.array(table.fits, dtype=np.int8).T  # [outcome, hypothesis]
+        self.keeps_growing = False
+
+    def start(self) -> Array:
+        return np.ones(self._fits.shape[1], dtype=np.int8)
+
+    def step(self, states: Array) -> Steps:
+        alive = states[:, None, None] * self._fits  # [state, 1, outcome, hypothesis]
+        return Steps(np.zeros(alive.shape[:3], dtype=np.int64), alive, alive.max(axis=-1) > 0)

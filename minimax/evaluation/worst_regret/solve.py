@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 
@@ -9,53 +10,62 @@ from minimax.base.budget import Budget
 from minimax.base.limits import power
 from minimax.core.method import Solver
 from minimax.core.proof import Proved
+from minimax.evaluation.players.audit import audited
 from minimax.evaluation.players.explorer import Explorer
-from minimax.evaluation.questions import WorstRegretQuestion, sees_decisions
+from minimax.evaluation.players.table import PlayerTable
+from minimax.evaluation.players.tabulation import require_room
+from minimax.evaluation.questions import WorstRegretQuestion
 from minimax.evaluation.worst_regret import adaptive, oblivious
 from minimax.evaluation.worst_regret.graph import Graph, graph_of, has_branches
 from minimax.evaluation.worst_regret.plays import FEW_NODES, in_floats, in_fractions, in_integers
 from minimax.evaluation.worst_regret.proof import ScoredStates
 from minimax.evaluation.worst_regret.regrets import regrets_of
-from minimax.evaluation.worst_risk.keys import SEQUENCE_BYTES
-from minimax.evaluation.worst_risk.proof import PlayerTable
 
 _LARGEST = 2**900  # a total regret below this, in its units, is far from overflow
 _MOST_ROUNDINGS = 2**40  # so few that their errors do not compound by more than a thousandth
+# Sequences are tried one by one and not stored. Counting this many bytes for each makes the default
+# memory limit refuse at once what would take hours.
+_SEQUENCE_BYTES = 100
 
 
-def solve(question: WorstRegretQuestion, tol: Fraction, budget: Budget) -> list[Proved]:
+def solve(question: WorstRegretQuestion, tol: Fraction, budget: Budget) -> Iterable[Proved]:
     """This is no generator, since one would turn a learner's `StopIteration` into another error."""
-    if not sees_decisions(question.learner):
-        return [_solve(question, tol, budget)]
-    proved = _solve(question.with_decisions_seen(), tol, budget)
-    assert isinstance(proved.proof, ScoredStates)
-    return [replace(proved, proof=replace(proved.proof, sees_decisions=True))]
-
-
-def _solve(question: WorstRegretQuestion, tol: Fraction, budget: Budget) -> Proved:
-    game = question.table_within(budget)
+    question = question.as_played()
+    question.table_within(budget)
+    learner = Explorer(question, budget)
+    if not (question.partial_feedback or question.realizable or question.regret):
+        require_room(learner)  # every sequence of outcomes can occur
     if question.iid_data:
+        # The import loads SciPy, which the other adversaries do not need.
         from minimax.evaluation.worst_regret.stochastic import worst_distribution
 
-        return worst_distribution(question, tol, budget)
-    learner = Explorer.of_learner(question, budget)
+        return worst_distribution(question, learner, tol, budget)
+    return [_against_sequences(question, learner, tol, budget)]
+
+
+def _against_sequences(
+    question: WorstRegretQuestion, learner: Explorer, tol: Fraction, budget: Budget
+) -> Proved:
+    game, sees_decisions = question.table, learner.traits.sees_decisions
     regrets = regrets_of(question, budget)
     if not regrets[0].allowed([0]).any():  # the game ends before it starts
         learner.weights(0)
-        return Proved(Fraction(0), Fraction(0), ScoredStates(learner.machine(), False, ()))
+        proof = ScoredStates(audited(learner), False, (), sees_decisions=sees_decisions)
+        return Proved(Fraction(0), Fraction(0), proof)
     tries_all = question.adversary == "oblivious" and has_branches(question, regrets[0])
     if tries_all:
         budget.require(
-            power(game.outcome_count, question.n), "sequences of outcomes", SEQUENCE_BYTES
+            power(game.outcome_count, question.n), "sequences of outcomes", _SEQUENCE_BYTES
         )
     graphs = [graph_of(question, learner, regret, budget) for regret in regrets]
-    machine = learner.machine()
+    machine = audited(learner)
 
     unit = regrets[0].unit / question.n  # from a total in the regret's units, to the user's
     error = _float_error(graphs, tries_all, tol / unit)
     respond = _fixed_sequence if tries_all else _reacting
     responses = [respond(graph, machine, bool(error), budget) for graph in graphs]
     regret, proof = max(responses, key=lambda response: response[0])
+    proof = replace(proof, sees_decisions=sees_decisions)
     return Proved((regret - error) * unit, (regret + error) * unit, proof)
 
 

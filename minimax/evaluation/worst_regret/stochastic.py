@@ -7,70 +7,89 @@ then the action. The regret against each comparator is a polynomial in P that is
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Floats, Ints
 from minimax.base.budget import Budget
 from minimax.base.errors import LimitError
 from minimax.base.numbers import Indices
 from minimax.core.histories import Events
-from minimax.core.proof import Proved
+from minimax.core.proof import Proved, spread
+from minimax.evaluation.narrowing import narrowing
+from minimax.evaluation.players.audit import audited
 from minimax.evaluation.players.explorer import ADVICE, Explorer
-from minimax.evaluation.questions import ScoringQuestion
+from minimax.evaluation.questions import WorstRegretQuestion
 from minimax.evaluation.worst_regret.graph import batches, pairs
 from minimax.evaluation.worst_regret.plays import FEW_NODES, Plays, in_floats, in_fractions
 from minimax.evaluation.worst_regret.proof import ScoredStates
-from minimax.evaluation.worst_risk.independent import peak
-from minimax.evaluation.worst_risk.solve import width_for
 from minimax.numerics.bernstein.simplex.polynomials import Polynomials
 from minimax.online.stochastic.counts import UNDERFLOW, Counts
-from minimax.online.stochastic.simplices import triangulate
+from minimax.online.stochastic.simplices import grouped, triangulate
 
 _GRID = 2**60  # coefficients in floats are cut to multiples of its reciprocal
 _ROUNDING_SHARE = Fraction(1, 8)  # of the width, at each end. The search has the rest.
 _MOVE_BYTES = 32
+_NODE_WORK = 2e-5  # seconds for a call of the learner and its place in the flows
+# A search needs some width to stop at. If an exact value is asked for, it takes this share of the
+# largest coefficient, which floats still resolve, and then tries to close the gap.
+_FOR_EXACT = Fraction(1, 10**12)
 
 
 @dataclass(frozen=True)
 class _Layer:
     """The nodes of one round, and the moves into those of the next."""
 
-    learner: Array  # [node]: the learner's state
-    counts: Array  # [node]: a state of `Counts`
-    source: Array  # [move]: a node
-    event: Array  # [move]
-    target: Array  # [move]: a node of the next layer
+    learner: Ints  # [node]: the learner's state
+    counts: Ints  # [node]: a state of `Counts`
+    source: Ints  # [move]: a node
+    event: Ints  # [move]
+    target: Ints  # [move]: a node of the next layer
 
 
-def worst_distribution(question: ScoringQuestion, tol: Fraction, budget: Budget) -> Proved:
-    game, n = question.table, question.n
-    events = Events(question.problem, question.partial_feedback)
+def worst_distribution(
+    question: WorstRegretQuestion, learner: Explorer, tol: Fraction, budget: Budget
+) -> Iterator[Proved]:
+    game, n, events = question.table, question.n, question.events
     counts = Counts(game, n, budget)
     simplices = triangulate(counts.forms, budget)
-    learner = Explorer.of_learner(question, budget)
     layers = _layers(learner, counts, events, budget)
-    machine = learner.machine()
+    machine = audited(learner)
+    nodes = sum(len(layer.learner) for layer in layers)
+    budget.spend(nodes * _NODE_WORK)
 
     unit = game.unit / n  # from a total in the table's units to the user's, per round
-    played = (machine.numerators.array != 0).any(axis=0).tolist()
-    width = width_for(question, played, tol) / unit
-    error = _rounding(counts, layers, len(simplices[0]))
+    rounding = _rounding(counts, layers, len(simplices[0]))
     # Under full information no chances are multiplied, so fractions stay short.
-    stays_short = not events.partial and tol == question.default_tolerance()
-    is_quick = stays_short or sum(len(layer.learner) for layer in layers) <= FEW_NODES
-    if is_quick or error is None or error > _ROUNDING_SHARE * width:
+    is_quick = (budget.is_aiming and not events.partial) or nodes <= FEW_NODES
+    if is_quick or rounding is None or rounding > _ROUNDING_SHARE * tol / unit:
         error = Fraction(0)
         flows = _flows(layers, in_fractions(machine, budget), counts, events, budget)
         regrets = counts.exact_regrets(flows, simplices)
     else:
+        error = rounding
         flows = _flows(layers, in_floats(machine, budget), counts, events, budget)
         regrets = _polynomials(counts, flows, simplices)
-    lower, upper, point, cells = peak(regrets, simplices, game, width - 2 * error, budget)
-    proof = ScoredStates(machine, bool(error), distribution=point, simplices=cells)
-    return Proved((lower - error) * unit, (upper + error) * unit, proof)
+    size = Fraction(max(1, np.abs(regrets.numerators).max()), regrets.denominator)
+
+    def search(width: Fraction) -> Proved:
+        room = width / unit - 2 * error or _FOR_EXACT * size
+        (piece, point), value, bound = regrets.maximum(room, budget)
+        assert bound.upper is not None  # the search had no limit
+        simplex = simplices[piece // len(game.reference)]  # there is a piece for each comparator
+        proof = ScoredStates(
+            machine,
+            rounded=bool(error),
+            distribution=spread(point, simplex, game.outcome_count),
+            simplices=grouped(simplices, bound.tree.cells(budget)),
+            sees_decisions=learner.traits.sees_decisions,
+        )
+        return Proved((value - error) * unit, (bound.upper + error) * unit, proof)
+
+    return narrowing(search, tol, size * unit, regrets.k, regrets.degree)
 
 
 def _layers(learner: Explorer, counts: Counts, events: Events, budget: Budget) -> list[_Layer]:
@@ -139,7 +158,7 @@ def _rounding(counts: Counts, layers: list[_Layer], vertices: int) -> Fraction |
     return (10 * relative + UNDERFLOW) * counts.n * counts.table.largest
 
 
-def _polynomials(counts: Counts, flows: Array, simplices: list[Indices]) -> Polynomials:
+def _polynomials(counts: Counts, flows: Floats, simplices: list[Indices]) -> Polynomials:
     """The total regret in the table's units, from X in floats."""
     scaled = counts.regrets(flows, simplices) * float(_GRID)
     whole = np.array([[int(entry) for entry in row] for row in scaled.tolist()], dtype=object)

@@ -13,6 +13,9 @@ SAMPLES = {
     "scored_states_stochastic": lambda: mm.worst_regret(
         BANDIT, L.thompson_sampling(BANDIT), 2, adversary="stochastic", tol=1e-3
     ),
+    "scored_states_realizable": lambda: mm.worst_regret(
+        "thresholds:3", "halving", 3, realizable=True
+    ),
     "scored_machine_risk": lambda: mm.worst_risk(LOPSIDED, REPEAT, 2, tol=1e-3),
     "scored_machine_convex": lambda: mm.worst_regret(P.brier(2), REPEAT, 3, tol=1e-3),
 }

@@ -1,5 +1,8 @@
+import functools
+import itertools
 import math
 import pickle
+import random
 from fractions import Fraction as F
 
 import pytest
@@ -211,3 +214,122 @@ def test_the_limits_hold(adversary):
         mm.worst_regret(BANDIT, learner, 9, adversary=adversary, time_limit=1e-9)
     with pytest.raises(mm.LimitError, match="memory_limit"):
         mm.worst_regret(BANDIT, learner, 500, adversary=adversary)
+
+
+def realizable_regret(game, learner, n):
+    """The largest expected loss above the target's, over every target and sequence of points."""
+
+    def loss(history, x, y):
+        play, column = learner(history), game.labels.index(y)
+        if game.proper:
+            guesses = [game.labels.index(f[x]) for f in game.hypotheses]
+            return sum(p * game.loss[guess][column] for p, guess in zip(play, guesses))
+        return sum(p * row[column] for p, row in zip(play[x], game.loss))
+
+    def regret(examples):
+        own = sum(loss(examples[:t], x, y) for t, (x, y) in enumerate(examples))
+        return own - sum(game.loss[y][y] for _, y in examples)
+
+    sequences = itertools.product(game.points, repeat=n)
+    pairs = itertools.product(sequences, game.hypotheses)
+    return max(regret(tuple((x, f[x]) for x in points)) for points, f in pairs)
+
+
+@pytest.mark.parametrize("proper", [False, True], ids=["improper", "proper"])
+@pytest.mark.parametrize("seed", range(4))
+def test_realizable_regret_against_its_definition(seed, proper):
+    draw = random.Random(seed)
+    rows = [[draw.randrange(3) for _ in range(3)] for _ in range(4)]
+    loss = [[y + (guess != y) * draw.randint(0, 4) for y in range(3)] for guess in range(3)]
+    game = mm.SupervisedProblem(rows, proper=proper, loss=loss)
+    machines = [random_machine(seed + x, 4 if proper else 3) for x in game.points]
+
+    def learner(history):
+        assert any(all(f[x] == y for x, y in history) for f in rows)
+        return machines[0](history) if proper else [own(history) for own in machines]
+
+    for adversary in ("adaptive", "oblivious"):
+        worst = mm.verify(mm.worst_regret(game, learner, 3, adversary=adversary, realizable=True))
+        assert worst.total.exact == realizable_regret(game, learner, 3)
+
+
+@pytest.mark.parametrize("randomized", [True, False], ids=["randomized", "deterministic"])
+def test_the_optimal_learner_has_the_optimal_mistake_bound(randomized):
+    best = mm.seq_value(P.thresholds(4), 3, realizable=True, randomized=randomized)
+    worst = mm.worst_regret(best.problem, best.learner, 3, realizable=True)
+    assert worst.exact == best.exact
+
+
+def test_all_labellings_force_a_mistake_at_each_point():
+    assert mm.verify(mm.worst_regret("all_functions:3", "halving", 5, realizable=True)).total == 3
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "message"),
+    [
+        pytest.param(BIT, {}, "needs a SupervisedProblem", id="a table"),
+        pytest.param("thresholds:2", {"adversary": "stochastic"}, "worst_risk", id="stochastic"),
+        pytest.param("thresholds:2", {"regret": "tracking:1"}, "usual regret", id="tracking"),
+    ],
+)
+def test_realizable_data_do_not_go_with_everything(game, options, message):
+    with pytest.raises(mm.InputError, match=message):
+        mm.worst_regret(game, "erm", 2, realizable=True, **options)
+
+
+def regret_under_feedback(game, learner, n, realizable, moves, seen=(), examples=()):
+    """The whole tree of an improper learner's game, where the adversary picks among `moves`."""
+    errors = [sum(f[x] != y for x, y in examples) for f in game.hypotheses]
+    if realizable and min(errors):
+        return -math.inf
+    if len(examples) == n:
+        return -min(errors)
+
+    def value(x, y):
+        total = 0
+        for guess, p in zip(game.labels, learner(seen)[x]):
+            bandit, apple = "right" if guess == y else "wrong", y if guess else None
+            event = (x, guess), bandit if game.feedback == "bandit" else apple
+            past = (*seen, event), (*examples, (x, y))
+            if p:
+                later = regret_under_feedback(game, learner, n, realizable, moves, *past)
+                total += p * ((guess != y) + later)
+        return total
+
+    return max(value(x, y) for x, y in moves(len(examples)))
+
+
+@pytest.mark.parametrize("realizable", [False, True], ids=["agnostic", "realizable"])
+@pytest.mark.parametrize(("feedback", "labels"), [("bandit", 3), ("apple", 2)])
+def test_a_class_with_feedback_against_the_whole_tree(feedback, labels, realizable, floats):
+    game = mm.SupervisedProblem([[0, 1], [1, 1], [labels - 1, 0]], feedback=feedback)
+    machines = [random_machine(x, labels) for x in game.points]
+
+    def learner(history):
+        return [own(history) for own in machines]
+
+    n, tree = 5 - labels, functools.partial(regret_under_feedback, game, functools.cache(learner))
+    sequences = itertools.product(game.outcomes, repeat=n)
+    expected = {
+        "adaptive": tree(n, realizable, lambda t: game.outcomes),
+        "oblivious": max(tree(n, realizable, lambda t, zs=zs: [zs[t]]) for zs in sequences),
+    }
+    for (adversary, total), tol in itertools.product(expected.items(), (0, 1e-9)):
+        asked = {"adversary": adversary, "realizable": realizable, "tol": tol}
+        worst = mm.verify(mm.worst_regret(game, learner, n, **asked))
+        assert worst.total.lower <= total <= worst.total.upper
+        x, y = game.outcomes[worst.adversary([]).index(1)]
+        assert sum(worst.adversary([((x, labels - 1), (x, y))])) == 1
+
+
+def test_a_proper_class_with_feedback_scores_as_its_table():
+    game = mm.SupervisedProblem([[0, 0], [0, 1], [1, 1]], feedback="apple", proper=True)
+    one, other = (mm.worst_regret(g, random_machine(2, 3), 3) for g in (game, game.to_table()))
+    assert mm.verify(one).exact == other.exact and one.table()
+
+
+@pytest.mark.parametrize("options", [{"regret": "pseudo"}, {"adversary": "stochastic"}], ids=repr)
+def test_a_class_with_feedback_has_only_the_usual_regret(options):
+    game = mm.SupervisedProblem([[0], [1]], feedback="bandit")
+    with pytest.raises(mm.InputError, match="to_table"):
+        mm.worst_regret(game, "halving", 2, **options)

@@ -1,115 +1,72 @@
 import functools
-from dataclasses import replace
 from fractions import Fraction as F
 
 import pytest
 
 import minimax as mm
-from minimax.base.budget import Budget, Limits
-from minimax.evaluation.worst_risk.check import check
-from minimax.evaluation.worst_risk.proof import Recorded
+from minimax.evaluation.players.table import Recorded
+from tests.forgery import rejects, relabelled
 from tests.naive import LOPSIDED
 
-P, L = mm.problems, mm.learners
-BANDIT, HALF = P.bandit(2), (F(1, 2), F(1, 2))
-
-
-def plain(learner):
-    return lambda history: learner(history)
-
-
-ERM = L.ignores_order(plain(L.erm(LOPSIDED)))
-JOBS = {
-    "sequence": lambda: mm.worst_regret(LOPSIDED, ERM, 3),
-    "replies": lambda: mm.worst_regret(BANDIT, plain(L.exp3(BANDIT, 1)), 2),
-    "stochastic": lambda: mm.worst_regret(LOPSIDED, ERM, 3, adversary="stochastic"),
-    "histograms": lambda: mm.worst_risk(LOPSIDED, L.erm(LOPSIDED), 2),
-    "orderings": lambda: mm.worst_risk(LOPSIDED, L.online_to_batch(L.erm(LOPSIDED)), 2),
-}
+L, HALF = mm.learners, (F(1, 2), F(1, 2))
+LEARNERS = {"histograms": L.erm(LOPSIDED), "orderings": L.online_to_batch(L.erm(LOPSIDED))}
 
 
 @functools.cache
-def parts(job):
-    solution = JOBS[job]()
-    return solution._question, solution._proof
+def solved(job):
+    return mm.worst_risk(LOPSIDED, LEARNERS[job], 2)
 
 
-def refused(question, proof, message):
-    with pytest.raises(mm.CertificateError, match=message):
-        check(question, proof, Budget())
-
-
-def with_plays(proof, plays):
-    return replace(proof, learner=Recorded(proof.learner.ignores_order, plays))
-
-
-def test_a_score_proves_no_minimax_value():
-    refused(mm.seq_value(LOPSIDED, 3)._question, parts("sequence")[1], "only scores a learner")
+def rejects_plays(message, job, plays):
+    rejects(message, solved(job), learner=Recorded(job == "histograms", plays))
 
 
 def test_a_convex_game_needs_the_other_method():
-    question, proof = parts("sequence")
-    refused(replace(question, problem=P.brier(2)), proof, "does not apply to a convex game")
+    rejects(
+        "not apply to a convex game", relabelled(solved("orderings"), problem=mm.problems.brier(2))
+    )
 
 
-@pytest.mark.parametrize(
-    ("job", "change", "message"),
-    [
-        ("sequence", {"distribution": HALF}, "witness is of the wrong kind"),
-        ("stochastic", {"distribution": None, "sequence": (0, 1, 0)}, "of the wrong kind"),
-        ("sequence", {"sequence": (0, 1)}, "must have n outcomes"),
-        ("sequence", {"sequence": ()}, "must have n outcomes"),
-        ("sequence", {"sequence": (0, 1, -1)}, "an item that is no outcome"),
-        ("replies", {"replies": {((), (0, 0, 0, 0)): -1}}, "a reply is no outcome"),
-        ("histograms", {"distribution": (F(1), F(1))}, "not a distribution"),
-    ],
-)
-def test_a_damaged_witness(job, change, message):
-    question, proof = parts(job)
-    refused(question, replace(proof, **change), message)
-
-
-def test_an_oblivious_adversary_may_not_reply():
-    question, proof = parts("replies")
-    refused(replace(question, adversary="oblivious"), proof, "must be a sequence")
+@pytest.mark.parametrize("point", [(F(1), F(1)), None], ids=["too heavy", "missing"])
+def test_a_damaged_witness(point):
+    rejects("not a distribution", solved("histograms"), distribution=point)
 
 
 @pytest.mark.parametrize(
     ("job", "key", "play", "message"),
     [
-        ("histograms", (1, 1, 0), HALF, "does not count each outcome"),
-        ("histograms", (3, -1), HALF, "negative count"),
-        ("orderings", (0, -1), HALF, "not a sequence of outcomes"),
-        ("sequence", (0, 0), (F(0), F(0)), "not a distribution"),
+        pytest.param("histograms", (1, 1, 0), HALF, "does not count each outcome", id="long key"),
+        pytest.param("histograms", (3, -1), HALF, "negative count", id="negative count"),
+        pytest.param("orderings", (0, -1), HALF, "not a sequence of outcomes", id="no outcome"),
+        pytest.param("orderings", (0, 1), (F(0), F(0)), "not a distribution", id="no play"),
     ],
 )
 def test_a_damaged_entry(job, key, play, message):
-    question, proof = parts(job)
-    refused(question, with_plays(proof, {**proof.learner.plays, key: play}), message)
+    rejects_plays(message, job, {**solved(job)._proof.learner.plays, key: play})
 
 
 def test_a_missing_ordering():
-    question, proof = parts("orderings")
-    plays = {key: play for key, play in proof.learner.plays.items() if key != (1, 0)}
-    refused(question, with_plays(proof, plays), "an ordering of a sample is missing")
+    plays = dict(solved("orderings")._proof.learner.plays)
+    del plays[1, 0]
+    rejects_plays("an ordering of a sample is missing", "orderings", plays)
 
 
 def test_a_false_sample_size():
-    question, proof = parts("histograms")
-    refused(replace(question, n=3), proof, "no play for a sample of size n")
+    rejects("no play for samples of some size", relabelled(solved("histograms"), n=3))
 
 
-@pytest.mark.parametrize("job", JOBS)
+@pytest.mark.parametrize("job", LEARNERS)
 def test_no_play_may_be_left_out(job):
-    solution = JOBS[job]()
-    proof = solution._proof
-    for missing in proof.learner.plays:
-        plays = {key: play for key, play in proof.learner.plays.items() if key != missing}
-        with pytest.raises(mm.CertificateError):
-            mm.verify(replace(solution, _provider=with_plays(proof, plays)))
+    plays = solved(job)._proof.learner.plays
+    for missing in plays:
+        rejects_plays(None, job, {key: play for key, play in plays.items() if key != missing})
 
 
-@pytest.mark.parametrize("job", JOBS)
+def test_a_worse_witness_proves_less():
+    rejects("Lower bound", solved("histograms"), distribution=(F(1), F(0)))
+
+
+@pytest.mark.parametrize("job", LEARNERS)
 def test_the_check_keeps_its_time_limit(job):
     with pytest.raises(mm.LimitError, match="time_limit"):
-        check(*parts(job), Budget(Limits(seconds=-1)))
+        mm.verify(solved(job), time_limit=1e-9)

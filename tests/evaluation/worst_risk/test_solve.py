@@ -1,3 +1,4 @@
+import functools
 import math
 import pickle
 import random
@@ -7,6 +8,9 @@ import numpy as np
 import pytest
 
 import minimax as mm
+from minimax.base.budget import Budget
+from minimax.evaluation.questions import WorstRiskQuestion
+from minimax.evaluation.worst_risk.solve import solve
 from tests import naive
 from tests.naive import BIT, UNEVEN
 
@@ -26,7 +30,9 @@ def erratic(size, order=True):
 
 @pytest.mark.parametrize("order", [True, False])
 @pytest.mark.parametrize(
-    "game", [naive.CYCLIC, naive.disguised(BIT, 0), P.bandit(2), naive.random_game(2, signals=2)]
+    "game",
+    [naive.CYCLIC, naive.disguised(BIT, 0), P.bandit(2), naive.random_game(2, signals=2)],
+    ids=["cyclic", "disguised", "bandit", "signals"],
 )
 def test_worst_regret_against_the_definition(game, order):
     learner = erratic(len(game.decisions), order)
@@ -50,7 +56,9 @@ def test_worst_regret_against_the_definition(game, order):
 
 @pytest.mark.parametrize("order", [True, False])
 @pytest.mark.parametrize("tol", [None, 1e-30])
-@pytest.mark.parametrize("game", [UNEVEN, naive.ABSTAIN, naive.disguised(BIT, 0)])
+@pytest.mark.parametrize(
+    "game", [UNEVEN, naive.ABSTAIN, naive.disguised(BIT, 0)], ids=["uneven", "abstain", "disguised"]
+)
 def test_worst_risk_against_the_definition(game, order, tol):
     learner = erratic(len(game.decisions), order)
     worst = mm.verify(mm.worst_risk(game, learner, 3, tol=tol))
@@ -95,7 +103,9 @@ def test_floats_are_normalised():
 
 
 @pytest.mark.parametrize(
-    "play", [[0.5, 0.6], [F(1, 2), F(1, 3)], [-1, 2], [1], [math.nan, 1], None, "ab", {0: 1, 1: 0}]
+    "play",
+    [[0.5, 0.6], [F(1, 2), F(1, 3)], [-1, 2], [1], [math.nan, 1], None, "ab", {0: 1, 1: 0}],
+    ids=repr,
 )
 def test_what_is_no_distribution_names_the_history(play):
     with pytest.raises(mm.InputError, match=r"after the history \(1, 0\)"):
@@ -136,6 +146,29 @@ def test_a_row_that_is_neither_played_nor_a_comparator_changes_nothing(far, tol)
         for game in (plain, padded)
     )
     assert naive.overlap(expected, found) and found.upper - found.lower <= 1e-6
+
+
+@pytest.mark.parametrize("scale", [1, F(1, 10**9)], ids=["plain", "tiny"])
+def test_a_huge_comparator_does_not_widen_the_default(scale):
+    rows = [[0, 3], [1, 0], [10**12, 10**12]]
+    plain, padded = (mm.Problem([[scale * x for x in row] for row in rows[:m]]) for m in (2, 3))
+    for score in (mm.worst_risk, functools.partial(mm.worst_regret, adversary="stochastic")):
+        worst = mm.verify(score(padded, L.erm(padded) if score is mm.worst_risk else leader, 5))
+        expected = score(plain, lambda history: leader(history)[:2], 5)
+        assert naive.overlap(worst, expected) and worst.upper - worst.lower <= 3 * scale / 10**6
+    assert naive.near(mm.worst_risk(padded, "erm", 5) / scale, "0.2067")
+
+
+def leader(history):
+    return [*L.erm(naive.LOPSIDED)(history), 0]
+
+
+def test_a_long_search_comes_after_a_coarse_one():
+    question = WorstRiskQuestion.ask(mm.Problem([[0, 2, 5, 1], [3, 0, 1, 2]]), 3)
+    question = question.of(L.erm(question.problem))
+    stages = list(solve(question, F(1, 10**9), Budget()))
+    assert len(stages) == 3 and stages[1].width <= stages[1].lower / 1000
+    assert all(naive.overlap(stage, stages[-1]) for stage in stages)
 
 
 def wild_game(draw):

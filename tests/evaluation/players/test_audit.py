@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import minimax as mm
+from tests import naive
 from tests.naive import BIT
 
 P, L = mm.problems, mm.learners
@@ -24,7 +25,9 @@ def chance(p):
     return [p, 1 - p]
 
 
-@pytest.mark.parametrize("declare", [L.ignores_order, lambda learner: learner])
+@pytest.mark.parametrize(
+    "declare", [L.ignores_order, lambda learner: learner], ids=["declared", "plain"]
+)
 @pytest.mark.parametrize("score", SCORES)
 def test_a_learner_that_draws_or_counts_its_calls_is_refused(score, declare):
     draw, calls = random.Random(1), itertools.count(1)
@@ -81,6 +84,7 @@ def switches(history):
         (lambda history: chance(int(history == (0, 1, 1, 0))), 5),
         (lambda history: chance(int(len(history) > 30 and switches(history) > 1)), 40),
     ],
+    ids=["the last outcome", "switches", "one history", "only long ones"],
 )
 def test_a_false_declaration_is_refused(learner, n):
     with pytest.raises(mm.InputError, match="declares that it ignores order"):
@@ -130,3 +134,59 @@ def test_the_declaration_is_mentioned_only_to_a_learner_that_passes_the_test():
     assert "ignores_order" in refusal(BIT, lambda history: chance(F(1, 1 + sum(history))))
     assert "ignores_order" not in refusal(BIT, lambda history: chance(sum(history[-1:])))
     assert "ignores_order" not in refusal(BANDIT, L.exp3(BANDIT, 1))
+
+
+def laplace(history):
+    return chance(F(history.count(0) + 1, len(history) + 2))
+
+
+def laplace_but_after(exception):
+    return L.ignores_order(lambda history: [1, 0] if history == exception else laplace(history))
+
+
+DECLARED = {
+    "sequences": lambda learner, n: mm.worst_regret(BIT, learner, n + 1),
+    "stochastic": lambda learner, n: mm.worst_regret(BIT, learner, n + 1, adversary="stochastic"),
+    "sample": lambda learner, n: mm.worst_risk(BIT, learner, n),
+    "convex": lambda learner, n: mm.worst_regret(P.brier(2), learner, n + 1),
+    "adversary": lambda player, n: mm.forced_regret(BIT, player, n + 1),
+}
+
+
+@pytest.mark.parametrize("score", DECLARED.values(), ids=DECLARED)
+def test_one_exception_among_thousands_of_histories_is_found(score):
+    with pytest.raises(mm.InputError, match="declares that it ignores order"):
+        score(laplace_but_after((0, 1, 1, 0, 1, 0, 0, 0, 1, 1)), 10)
+
+
+@pytest.mark.parametrize("score", DECLARED.values(), ids=DECLARED)
+def test_a_claim_that_was_not_tested_on_every_history_says_so(score, tmp_path):
+    assert "sorted" not in repr(score(L.ignores_order(laplace), 4))
+    worst = score(laplace_but_after((0, 1) * 7), 14)
+    worst.save(tmp_path / "proof.json")
+    for solution in (worst, mm.load(tmp_path / "proof.json")):
+        assert "on sorted histories" in repr(solution) and solution.options["sorted_histories"]
+
+
+def test_a_learner_that_commits_to_an_alternation_is_refused_at_any_horizon():
+    def committing(history):
+        alternates = len(history) >= 12 and switches(history[:12]) == 11
+        return chance(history[-1]) if alternates else laplace(history)
+
+    with pytest.raises(mm.InputError, match="declares that it ignores order"):
+        mm.worst_regret(BIT, L.ignores_order(committing), 17)
+
+
+def test_the_table_is_that_of_the_learner_on_sorted_histories():
+    def learner(history):  # the order shows only in the twelfth digit
+        return chance(F(1, 2) + F(history != tuple(sorted(history)), 10**12))
+
+    worst = mm.worst_regret(naive.CYCLIC, L.ignores_order(lambda h: [*learner(h), 0]), 10)
+    assert worst.learner([2, 0, 1, 0]) == (F(1, 2), F(1, 2), 0)
+
+
+def test_no_claim_rests_on_the_declaration_of_a_known_learner_or_a_machine():
+    ones = L.stateful(0, lambda total, bit: total + bit, lambda total: chance(F(1, 1 + total)))
+    for learner in (L.erm(BIT), mm.seq_value(BIT, 16).learner, L.ignores_order(ones)):
+        assert "sorted_histories" not in mm.worst_regret(BIT, learner, 16).options
+    assert mm.worst_risk(BIT, L.ignores_order(ones), 16).options["sorted_histories"]

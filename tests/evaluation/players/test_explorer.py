@@ -91,6 +91,7 @@ def test_a_bad_play_names_a_history():
         ((0, coin, coin), "update is"),
         ((0, lambda state, seen: 0, None), "play is"),
     ],
+    ids=["start", "update", "play"],
 )
 def test_bad_parts_are_named(parts, message):
     with pytest.raises(mm.InputError, match=message):
@@ -145,10 +146,72 @@ def test_the_quick_reading_is_the_usual_one():
     for _ in range(200):
         weights = [draw.random() ** draw.choice([1, 50]) for _ in range(3)]
         plays.append([weight / sum(weights) for weight in weights])
-    read = [(play, quick_distribution(play, 3)) for play in plays]
+    read = [(play, quick_distribution(play)) for play in plays]
     assert sum(weights is not None for _, weights in read) > 150
     for play, weights in read:
         if weights:
             assert tuple(F(w, weights[1]) for w in weights[0]) == distribution(play, 3, "play")
-    for bad in ([0.5, 0.6], [F(1, 2), F(1, 3)], [2, -1], [np.nan, 1.0], [1], "ab"):
-        assert quick_distribution(bad, 2) is None
+    for bad in ([0.5, 0.6], [F(1, 2), F(1, 3)], [2, -1], [np.nan, 1.0]):
+        assert quick_distribution(bad) is None
+
+
+@pytest.mark.parametrize("kind", [KeyError, TypeError, OverflowError, StopIteration])
+@pytest.mark.parametrize("game", [BIT, P.brier(2)], ids=["finite", "convex"])
+@pytest.mark.parametrize("calls", [0, 10])  # while it is tabulated, and while it is tested
+def test_the_learners_own_exception_passes_through(kind, game, calls):
+    error, made = kind("mine"), []
+
+    def learner(history):
+        if len(made) == calls:
+            raise error
+        made.append(history)
+        return [F(1, 2), F(1, 2)]
+
+    with pytest.raises(kind) as caught:
+        mm.worst_regret(game, learner, 2)
+    assert caught.value is error
+
+
+@pytest.mark.parametrize(
+    "learner",
+    [lambda: [1, 0], lambda history, t: [1, 0], 5, L.hedge],
+    ids=["no argument", "two arguments", "a number", "a maker"],
+)
+def test_what_is_no_function_of_the_history_is_refused(learner):
+    for use in (L.ignores_order, L.online_to_batch, lambda f: mm.worst_regret(BIT, f, 2)):
+        with pytest.raises(mm.InputError, match="function of the history"):
+            use(learner)
+
+
+def test_signals_are_not_taken_for_outcomes_that_are_spelled_alike():
+    bandit = P.bandit(2)
+    assert (0, 1) in bandit.outcomes
+    for learner in (L.hedge(bandit, 1), L.online_to_batch(L.erm(P.experts(2)))):
+        with pytest.raises(mm.InputError, match="needs to see the outcomes"):
+            mm.worst_regret(bandit, learner, 3)
+    with pytest.raises(mm.InputError, match="would be given outcomes"):
+        mm.worst_risk(bandit, L.online_to_batch(L.exp3(bandit, 1)), 2)
+    with pytest.raises(mm.InputError, match="would be given outcomes"):
+        mm.worst_regret(P.experts(2), mm.seq_value(bandit, 2).learner, 2)
+
+
+def test_a_float_and_the_fraction_that_it_equals_are_read_apart():
+    plays = {(): (0.25, 0.75), (0,): (0.1, 0.9), (1,): (F(0.1), F(0.9))}
+    assert plays[0,] == plays[1,]
+    with pytest.raises(mm.InputError, match=r"after the history \(1,\)"):
+        mm.worst_regret(BIT, plays.get, 2)
+
+
+@pytest.mark.parametrize(
+    ("learner", "states"),
+    [
+        pytest.param(L.ignores_order(coin), {"0=0, 1=0", "0=1, 1=0 | 0=0, 1=1"}, id="counts"),
+        pytest.param(coin, {"start", "after 0 | after 1"}, id="histories"),
+        pytest.param(L.stateful(0, lambda s, bit: 0, coin), {"as at the start"}, id="states"),
+    ],
+)
+@pytest.mark.parametrize("game", [BIT, P.brier(2)], ids=["finite", "convex"])
+def test_a_table_names_the_states_as_the_learner_has_them(game, learner, states):
+    rows = mm.worst_regret(game, learner, 3).table()
+    shown = {row["state"] for row in rows if row["player"] == "learner" and row["round"] < 3}
+    assert shown == states

@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-import minimax as mm
 from minimax.base.arrays import Integers
 from tests.evaluation.worst_regret.samples import SAMPLES
+from tests.forgery import rejects
 
 NAMES = ["scored_states_sequence", "scored_machine_risk", "scored_machine_convex"]
 
@@ -18,8 +18,7 @@ def refused(name, message, **arrays):
         learner = replace(learner, **change)
     else:
         learner = replace(learner, machine=replace(learner.machine, **change))
-    with pytest.raises(mm.CertificateError, match=message):
-        mm.verify(replace(solution, _provider=replace(solution._proof, learner=learner)))
+    rejects(message, solution, learner=learner)
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -34,6 +33,7 @@ def refused(name, message, **arrays):
         ({"following": [[0, 2], [0, 1]]}, "leads to no state"),
         ({"denominators": [1, 5]}, "not a distribution|breaks an equality"),
     ],
+    ids=["empty", "moves", "plays", "denominators", "below 0", "past the last", "no play"],
 )
 def test_a_damaged_machine(name, arrays, message):
     refused(name, message, **arrays)
@@ -43,11 +43,3 @@ def test_a_missing_play():
     refused("scored_states_sequence", "it has no play", denominators=[1, 0])
     refused("scored_machine_risk", None, denominators=[1, 0])
     refused("scored_machine_risk", None, following=[[0, 1], [-1, 1]])
-
-
-def test_the_method_for_histories_takes_no_online_machine():
-    online = mm.worst_regret(mm.problems.prediction(), lambda history: [1, 0], 2)
-    machine = SAMPLES["scored_states_sequence"]()._proof.learner
-    proof = replace(online._proof, learner=replace(online._proof.learner, machine=machine))
-    with pytest.raises(mm.CertificateError, match="takes no online machine"):
-        mm.verify(replace(online, _provider=proof))
