@@ -14,6 +14,7 @@ from minimax.api.online import geometric_value, seq_value
 from minimax.api.statistical import iid_value, pac_value
 from minimax.api.verification import load, verify
 from minimax.base.errors import CertificateError, InputError, LimitError, MinimaxError
+from minimax.core.algebraic import Algebraic
 from minimax.core.convex import ConvexProblem
 from minimax.core.decisions.finite import DecisionProblem
 from minimax.core.decisions.rates import RateProblem
@@ -37,6 +38,7 @@ from minimax.tables.read import read_table
 
 __version__ = "0.2.0"
 __all__ = [
+    "Algebraic",
     "CertificateError",
     "ConvexProblem",
     "DecisionProblem",

@@ -40,6 +40,7 @@ class Route:
     method: str  # its package, whose modules declare what `core.method` describes
     conditions: tuple[Condition, ...] = ()
     options: tuple[str, ...] = ()  # the added options that the method knows
+    only_exact: bool = False  # whether it is taken only for tol=0
 
     def fits(self, question: Question) -> bool:
         if not isinstance(question, self.question):
@@ -110,6 +111,10 @@ def deterministic(question: Question) -> bool:
     return not question.randomized
 
 
+def unconfined(question: Question) -> bool:
+    return not question.distributions
+
+
 def oblivious(question: Question) -> bool:
     return question.adversary == "oblivious"
 
@@ -169,6 +174,7 @@ ROUTES = (
     Route(SeqQuestion, "convex.iid", (convex, iid_data)),
     Route(GeometricQuestion, "online.geometric", options=("regret",)),
     Route(IidQuestion, "statistical.no_free_lunch", (randomized, points_to_spare)),
+    Route(IidQuestion, "statistical.algebraic", (finite, randomized, unconfined), only_exact=True),
     Route(IidQuestion, "statistical.iid", (finite, randomized)),
     Route(IidQuestion, "statistical.deterministic", (finite, deterministic)),
     Route(IidQuestion, "convex.iid", (convex,)),
@@ -200,8 +206,9 @@ ROUTES = (
 QUESTIONS = {route.question.kind: route.question for route in ROUTES}
 
 
-def routes_for(question: Question) -> list[Route]:
-    fitting = [route for route in ROUTES if route.fits(question)]
+def routes_for(question: Question, exact: bool = False) -> list[Route]:
+    allowed = [route for route in ROUTES if exact or not route.only_exact]
+    fitting = [route for route in allowed if route.fits(question)]
     if not fitting:
         raise InputError(
             f"There is no solver for the {question.describe()}, of {question.problem!r}. "

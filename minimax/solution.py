@@ -15,6 +15,7 @@ from minimax.base.errors import InputError, LimitError, show
 from minimax.base.numbers import Distribution, flag
 from minimax.certificates import files as certificates
 from minimax.core import display
+from minimax.core.algebraic import Algebraic
 from minimax.core.interval import Interval
 from minimax.core.proof import History, Prior, Proof, Proved, Strategies
 from minimax.core.question import AnyProblem, Options, Question
@@ -119,6 +120,13 @@ class Solution(Interval):
     def options(self) -> Options:
         """A mapping from the names of the other defining arguments to their values."""
         return self._question.options
+
+    @property
+    def algebraic(self) -> Algebraic | None:
+        """The exact value with its minimal polynomial, or ``None`` if nothing exact is proved."""
+        if self.exact is not None:
+            return Algebraic.of(self.exact)
+        return self._provider.algebraic if isinstance(self._provider, Proof) else None
 
     @property
     def total(self) -> Interval | None:
@@ -362,6 +370,10 @@ class Solution(Interval):
     def __getstate__(self) -> dict[str, object]:
         state = {item.name: getattr(self, item.name) for item in fields(self)}
         return state | {"_question": self._question.bare()}
+
+    def __str__(self) -> str:
+        is_radical = self.exact is None and self.algebraic is not None and self.checked
+        return str(self.algebraic) if is_radical else super().__str__()
 
     def __repr__(self) -> str:
         return f"<Solution: {self._question.describe()}: {self}{self._question.unit()}>"

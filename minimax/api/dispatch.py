@@ -61,7 +61,7 @@ def answer(question: Question, tol: Number | None, limits: Limits) -> Solution:
 
     def keep_narrowest(proved: Proved) -> bool:
         nonlocal best
-        if best is None or proved.width <= best.width:
+        if best is None or proved.meets(best.width):
             best = proved
             budget.show(lambda: str(Interval(proved.lower, proved.upper)))
         return is_work_done()
@@ -95,7 +95,7 @@ def answer(question: Question, tol: Number | None, limits: Limits) -> Solution:
     solution = solution_of(question, best, limits)
     # A limit that strikes once the width is met has only cut short a try for an exact value.
     # Short of the width it is an error, so that what is returned does not depend on the machine.
-    if best.width <= target.width or (target.will_do(best) and not budget.has_run_out):
+    if best.meets(target.width) or (target.will_do(best) and not budget.has_run_out):
         return solution
     met = display.decimal(best.width, 2, display.UP)
     advice = Message(" Pass a larger tol: ", Keyword("tol"), f"={met} is met.")
@@ -117,13 +117,13 @@ def follow_routes(
     A solver that ends short of `width` hands over to the next route. This is no generator, since
     one would turn a ``StopIteration`` from a user's learner into another error.
     """
-    for route in routes_for(question):
+    for route in routes_for(question, exact=not width):
         reached = False
         for proved in route.solver.solve(question, width, budget):
             assert proved.lower <= proved.upper
             if take(proved):
                 return
-            reached = reached or proved.width <= width
+            reached = reached or proved.meets(width)
         if reached:
             return
 

@@ -116,10 +116,10 @@ class LimitError(MinimaxError):
     --------
     >>> import minimax as mm
     >>> try:
-    ...     mm.iid_value(mm.problems.prediction(), 3, tol=0)  # the value is irrational
+    ...     mm.seq_value(mm.problems.log_loss(), 1, tol=0)  # the value is ln 2
     ... except mm.LimitError as error:
     ...     print(f"{error.partial:.6f}")
-    0.087019
+    0.693147
     """
 
     def __init__(self, message: str, partial: Bounded | None = None) -> None:

@@ -11,6 +11,7 @@ from minimax.base.budget import Budget
 from minimax.base.errors import CertificateError, LimitError, show
 from minimax.base.limits import PRIOR_ATOMS
 from minimax.base.numbers import Distribution
+from minimax.core.algebraic import Algebraic
 from minimax.core.question import Question
 from minimax.core.reduction import Reduction, Symmetry
 from minimax.core.table import moved
@@ -73,6 +74,8 @@ class Proof:
     """Plain data that holds both strategies. A subclass's fields are its part of a certificate."""
 
     method: ClassVar[str]  # its name in a certificate
+    # The irrational value that it proves exactly. A proof that can have one makes this a field.
+    algebraic: Algebraic | None = None
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,14 @@ class Proved:
     @property
     def width(self) -> Fraction:
         return self.upper - self.lower
+
+    @property
+    def algebraic(self) -> Algebraic | None:
+        return self.proof.algebraic if isinstance(self.proof, Proof) else None
+
+    def meets(self, width: Fraction) -> bool:
+        """Whether it is as narrow as is asked. An algebraic number is exact."""
+        return self.width <= width or self.algebraic is not None
 
 
 def entry(table: Mapping[Key, Value], key: Key) -> Value:
