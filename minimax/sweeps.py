@@ -327,7 +327,8 @@ def _run(job: _Job) -> list[Record]:
         records = []
         for question, solution in zip(job.questions, solutions):
             record = Record.asked(job.name, question, Interval(solution.lower, solution.upper))
-            records.append(replace(record, is_wide=is_wide(solution, job.tol)))
+            algebraic = solution.algebraic if solution.width else None
+            records.append(replace(record, algebraic=algebraic, is_wide=is_wide(solution, job.tol)))
     except Exception as error:
         records = job.failed(error)
     seconds = round(time.monotonic() - start, 3)

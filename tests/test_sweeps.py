@@ -14,6 +14,7 @@ from distributed import Client, LocalCluster
 import minimax as mm
 from minimax import sweeps
 from minimax.cli import main
+from minimax.core.interval import Interval
 from tests import naive
 
 GAMES = {
@@ -267,10 +268,26 @@ def test_another_failure_of_a_shared_pass_costs_only_its_own_horizon(monkeypatch
     assert [row["status"] for row in rows] == ["ok", "failed", "ok", "ok", "ok"]
 
 
-def test_a_limit_keeps_the_interval_that_was_proved():
-    (row,) = mm.sweep(["prediction"], [3], kind="iid", tol=0)  # the value is irrational
-    assert (row["status"], row["exact"]) == ("limit", None)
-    assert F(row["lower"]) < F("0.0870191") and F(row["upper"]) > F("0.0870190")
+def test_a_limit_keeps_the_interval_that_was_proved(monkeypatch):
+    def stop(*_):
+        raise mm.LimitError("too slow", Interval(F(1, 3), F(1, 2)))
+
+    monkeypatch.setattr(sweeps.dispatch, "answer", stop)
+    assert values(mm.sweep(["prediction"], [3], kind="iid")) == [
+        ("prediction", 3, "limit", "1/3", "1/2")
+    ]
+
+
+def test_an_algebraic_value_is_saved_and_resumed(tmp_path, monkeypatch):
+    def run(*horizons):
+        return mm.sweep("prediction", horizons, kind="iid", tol=0, output=tmp_path / "rows.csv")
+
+    rows = [*run(1), *run(3), *run(0)]
+    forbid_work(monkeypatch)
+    assert run(1, 3, 0) == rows and rows[1]["algebraic"] == "(6√3 − 9)/16"
+    assert r"\sqrt{3}" in mm.to_latex(pd.read_csv(tmp_path / "rows.csv"), wide=True)
+    assert "$0.0870$" in mm.to_latex(rows, digits=4)
+    assert "sqrt{3}" not in mm.to_latex(rows, scale="total")
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 
+from minimax.certificates.codec import encode
 from minimax.core import display
 from minimax.core.interval import Interval
 from minimax.export.records import Record, bounds_text
@@ -58,12 +59,20 @@ def value_text(record: Record) -> str:
         return f"in {bracketed(record.bounds)}{wide} (proved before a limit)"
     if record.bounds.exact is not None:
         return display.with_decimal(record.bounds.exact)
+    if record.algebraic is not None:
+        is_radical = "√" in str(record.algebraic)
+        return f"{record.algebraic} ({record.bounds:.10g})" if is_radical else str(record.algebraic)
     return f"{record.bounds}{wide}"
 
 
 def value_data(record: Record) -> dict[str, object]:
     """A value for JSON. What is usual, such as the status ``ok``, is left out."""
     data: dict[str, object] = dict(bounds_text(record.bounds)) if record.bounds else {}
+    if record.algebraic is not None:
+        data |= {
+            "algebraic": str(record.algebraic),
+            "polynomial": encode(record.algebraic.polynomial),
+        }
     if record.scale != "per_round":
         data["scale"] = record.scale
     if record.status != "ok":

@@ -24,6 +24,7 @@ from minimax.export.records import COLUMNS, Record, record_of, unescaped
 from minimax.export.results import csv_lines
 
 JOURNAL = (*COLUMNS, "seconds", "key")
+_WITH_POLYNOMIALS = (*COLUMNS, "polynomial", "seconds", "key")  # once some row has one
 KEY_LENGTH = 16
 # A key begins with a letter, so no spreadsheet takes it for a number. It says what the rest is:
 DIGEST = "k"  # a digest of the job
@@ -61,10 +62,11 @@ class Journal:
             self._write(_without_repeated_runs(self._read()))
 
     def add(self, records: Sequence[Record]) -> None:
-        lines = csv_lines([record.row() for record in records], JOURNAL, header=False)
         with self._locked():
-            if not self._ends_with_whole_line():
-                self._write(self._read())  # another sweep was cut off, or the file was removed
+            if _columns(records) != JOURNAL or not self._takes_more_lines():
+                self._write([*self._read(), *records])
+                return
+            lines = csv_lines([record.row() for record in records], JOURNAL, header=False)
             with self._target.open("ab") as stream:
                 stream.write(utf8(lines))
                 stream.flush()
@@ -75,12 +77,14 @@ class Journal:
         with disk_errors(self._path), self._lock:
             yield
 
-    def _ends_with_whole_line(self) -> bool:
+    def _takes_more_lines(self) -> bool:
+        """Whether the file is there with the usual columns, and no sweep was cut off in a line."""
         if not self._target.exists():
             return False
         with self._target.open("rb") as stream:
+            header = stream.readline().rstrip()
             stream.seek(max(0, self._target.stat().st_size - 1))
-            return stream.read(1) == b"\n"
+            return header == ",".join(JOURNAL).encode() and stream.read(1) == b"\n"
 
     def _write(self, records: Iterable[Record]) -> list[Record]:
         """Write the file again, with the last and most complete row for each place."""
@@ -89,7 +93,7 @@ class Journal:
             if _completeness(record) >= _completeness(kept.get(_place(record), record)):
                 kept[_place(record)] = record
         rows = [record.row() for record in kept.values()]
-        write_text(self._target, csv_lines(rows, JOURNAL, header=True))
+        write_text(self._target, csv_lines(rows, _columns(kept.values()), header=True))
         return list(kept.values())
 
     def _read(self) -> list[Record]:
@@ -106,6 +110,10 @@ class Journal:
             ) from None
         finally:
             csv.field_size_limit(usual_limit)
+
+
+def _columns(records: Iterable[Record]) -> Sequence[str]:
+    return _WITH_POLYNOMIALS if any(record.algebraic for record in records) else JOURNAL
 
 
 def _place(record: Record) -> Place:
@@ -159,14 +167,15 @@ def _without_repeated_runs(records: Sequence[Record]) -> list[Record]:
 
 def _records(text: str) -> list[Record]:
     lines = [cells for cells in csv.reader(io.StringIO(text, newline="")) if any(cells)]
-    if lines and tuple(lines.pop(0)) != JOURNAL:
+    header = tuple(lines.pop(0)) if lines else JOURNAL
+    if header not in (JOURNAL, _WITH_POLYNOMIALS):
         raise InputError("its header is not a sweep's")
-    if lines and not _is_whole(lines[-1]):
+
+    def is_whole(cells: Sequence[str]) -> bool:
+        return len(cells) == len(header) and len(cells[-1]) == KEY_LENGTH
+
+    if lines and not is_whole(lines[-1]):
         lines.pop()  # the row that was being written when a run was cut off
-    if not all(map(_is_whole, lines)):
+    if not all(map(is_whole, lines)):
         raise InputError("a row lacks a cell, or has one too many")
-    return [record_of(unescaped(dict(zip(JOURNAL, cells)))) for cells in lines]
-
-
-def _is_whole(cells: Sequence[str]) -> bool:
-    return len(cells) == len(JOURNAL) and len(cells[-1]) == KEY_LENGTH
+    return [record_of(unescaped(dict(zip(header, cells)))) for cells in lines]

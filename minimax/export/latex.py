@@ -149,9 +149,9 @@ def _is_short_fraction(bounds: Interval) -> bool:
 def _wide_cell(record: Record | None, digits: int | None) -> str:
     if record is None:
         return _NO_VALUE
-    if digits is None and record.bounds is not None and not _is_short_fraction(record.bounds):
-        digits = _WIDE_DIGITS
-    return _cell(record, digits)
+    is_radical = record.algebraic is not None and record.algebraic.degree == 2
+    is_short = is_radical or (record.bounds is not None and _is_short_fraction(record.bounds))
+    return _cell(record, _WIDE_DIGITS if digits is None and not is_short else digits)
 
 
 def _cell(record: Record, digits: int | None) -> str:
@@ -160,6 +160,8 @@ def _cell(record: Record, digits: int | None) -> str:
         return f"{_NO_VALUE} ({escaped(record.status)})"
     if record.status == "limit":
         return f"${_interval(record.bounds)}$ (limit)"
+    if record.algebraic is not None and digits is None:
+        return f"${record.algebraic.latex()}$"
     mark = "" if record.status == "ok" else f" ({escaped(record.status)})"
     return f"${_number(record.bounds, digits)}${mark}"
 

@@ -19,6 +19,7 @@ from minimax.base.numbers import rational
 from minimax.base.text import from_text, to_text
 from minimax.base.writing import utf8
 from minimax.core import display
+from minimax.core.algebraic import Algebraic
 from minimax.core.decisions.counts import Horizon
 from minimax.core.interval import Interval
 from minimax.core.question import Question
@@ -43,6 +44,7 @@ COLUMNS = (
     "status",
     "reason",
 )
+EXTRAS = ("scale", "algebraic", "polynomial")  # the columns that only some rows have
 TEXT_COLUMNS = ("problem", "kind", "options", "status", "reason")
 # A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", " ", "'")
@@ -65,6 +67,7 @@ class Record:
     scale: str = "per_round"
     game: tuple[Hashable, Hashable] | None = None  # a solution's problem and options
     is_named: bool = True  # otherwise `problem` only describes the game
+    algebraic: Algebraic | None = None  # the value itself, if it is proved and irrational
     is_wide: bool = False  # whether a call with no tol stopped short of its aim
     seconds: float | None = None  # how long a sweep's job took
     key: str | None = None  # a sweep's digest of the job
@@ -82,6 +85,7 @@ class Record:
             cls.asked(name, solution._question, bounds),
             status="ok" if solution.checked else "unchecked",
             game=(solution.problem, solution.options),
+            algebraic=solution.algebraic if solution.width and solution.checked else None,
         )
 
     @property
@@ -113,10 +117,11 @@ class Record:
         if scale == self.scale:
             return self
         bounds = self.bounds and rescaled(self.bounds, self.n, self.scale, scale)
-        return replace(self, scale=CUSTOM if callable(scale) else scale, bounds=bounds)
+        name = CUSTOM if callable(scale) else scale
+        return replace(self, scale=name, bounds=bounds, algebraic=None)
 
     def row(self) -> Row:
-        """`COLUMNS`, then a sweep's own two, and `scale` unless the value is per round."""
+        """`COLUMNS`, and then whichever apply of a sweep's own two and the `EXTRAS`."""
         row: Row = dict.fromkeys(COLUMNS)
         row.update(problem=self.problem, kind=self.kind, options=self.options, n=self.n)
         row.update(status=self.status, reason=self.reason and str(self.reason))
@@ -126,6 +131,9 @@ class Record:
             row.update(seconds=self.seconds, key=self.key)
         if self.scale != "per_round":
             row.update(scale=self.scale)
+        if self.algebraic is not None:
+            coefficients = ", ".join(map(to_text, self.algebraic.polynomial))
+            row.update(algebraic=str(self.algebraic), polynomial=f"({coefficients})")
         return row
 
 
@@ -214,7 +222,12 @@ def record_of(row: Mapping[str, Any]) -> Record:
         bounds = Interval(*ends, checked=status != "unchecked")
         if bounds.lower > bounds.upper:
             raise InputError("A row's bounds are in the wrong order.")
+    algebraic = None
+    if bounds is not None and "polynomial" in cells:
+        terms = map(from_text, str(cells["polynomial"]).strip("()").split(", "))
+        algebraic = Algebraic(tuple(map(int, terms)), bounds.lower, bounds.upper)
     return Record(
+        algebraic=algebraic,
         problem=str(cells.get("problem", "")),
         kind=kind,
         options=str(cells.get("options", "")),

@@ -12,6 +12,7 @@ from minimax.base.writing import FilePath, write_text
 from minimax.export import latex
 from minimax.export.records import (
     COLUMNS,
+    EXTRAS,
     FORMULA_STARTS,
     TEXT_COLUMNS,
     Results,
@@ -47,7 +48,8 @@ def to_csv(results: Results, path: FilePath | None = None, *, scale: Scale | Non
     str
         The columns are problem, kind, options, n, value, lower, upper, exact, status and reason.
         ``value`` is the midpoint of the proved ends. ``status`` is ``ok`` unless the row hit a
-        ``limit``, ``failed``, or is ``unchecked``.
+        ``limit``, ``failed``, or is ``unchecked``. An irrational value that is known exactly adds
+        the columns ``algebraic`` and ``polynomial``.
 
     Raises
     ------
@@ -62,9 +64,7 @@ def to_csv(results: Results, path: FilePath | None = None, *, scale: Scale | Non
     'bits,seq,adaptive adversary,2,0.5,1/2,1/2,1/2,ok,,total'
     """
     rows = [record.row() for record in records(results, scale)]
-    columns = list(COLUMNS)
-    if any("scale" in row for row in rows):
-        columns.append("scale")
+    columns = [*COLUMNS, *(extra for extra in EXTRAS if any(extra in row for row in rows))]
     return _written(csv_lines(rows, columns, header=True), path)
 
 
@@ -78,9 +78,9 @@ def to_latex(
 ) -> str:
     r"""Results as a LaTeX ``tabular`` that needs no package.
 
-    By default a value is a fraction if that is short, and otherwise an interval that is rounded
-    outwards. A row that hit a limit shows its interval, with a mark. The cost is linear in the size
-    of the table.
+    By default a value is a fraction or a radical if that is short, and otherwise an interval that
+    is rounded outwards. A row that hit a limit shows its interval, with a mark. The cost is linear
+    in the size of the table.
 
     Parameters
     ----------

@@ -61,18 +61,15 @@ def test_every_command_with_strategies_shows_them(run, line, wanted):
     assert "'player': 'learner'" in str(run(f"{line} --show --json"))
 
 
-def test_a_limit_leaves_the_proved_interval_marked(run):
-    run("iid prediction -n 1,3 --tol 0 --csv rows.csv", 3)  # the second value is irrational
-    finished, stopped = lines(run.out)[2:]
-    assert finished == "1 1/8"
-    assert stopped.startswith("3 in [0.0870") and stopped.endswith("(proved before a limit)")
-    assert list(pd.read_csv("rows.csv")["status"]) == ["ok", "limit"]
-    rows = run("iid prediction -n 1,3 --tol 0 --json", 3)
-    assert [row.get("status") for row in rows] == [None, "limit"]
-    run("sweep prediction --kind iid -n 3 --tol 0", 3)
-    assert "(proved before a limit)" in run.out
-    (row,) = run("compare prediction -n 3 --tol 0 --json", 3)
-    assert (row["iid"]["status"], row["verdict"]) == ("limit", "proved")
+def test_exact_values_that_are_irrational(run):
+    shown = lines(run("iid prediction -n 1,3 --exact --latex v.tex --csv v.csv --save v{n}.json"))
+    assert shown[2:] == ["1 1/8", "3 (6√3 − 9)/16 (0.08701905284)"]
+    assert r"$\frac{6\sqrt{3} - 9}{16}$" in Path("v.tex").read_text()
+    assert pd.read_csv("v.csv")["polynomial"][1] == "(-27, 288, 256)"
+    assert "(6√3 − 9)/16" in run("verify v3.json")
+    for command in ("iid", "sweep --kind iid"):
+        (row,) = run(f"{command} prediction -n 3 --exact --json")
+        assert (row["polynomial"], row["exact"]) == ([-27, 288, 256], None)
 
 
 @pytest.fixture
@@ -109,7 +106,14 @@ def test_without_a_tolerance_a_wide_interval_is_marked(
 
 def test_a_tolerance_that_is_missed_ends_the_command(run, stalls):
     stalls("1e-6")
-    assert len(run("compare walk.csv -n 2,1 --tol 1e-8 --json", 3)) == 1
+    run("iid walk.csv -n 1,2,3 --tol 1e-8 --csv rows.csv", 3)
+    _, stopped = lines(run.out)[2:]
+    assert stopped.startswith("2 in [0.") and stopped.endswith("] (proved before a limit)")
+    assert list(pd.read_csv("rows.csv")["status"]) == ["ok", "limit"]
+    run("sweep walk.csv --kind iid -n 2 --tol 1e-8", 3)
+    assert "(proved before a limit)" in run.out
+    (row,) = run("compare walk.csv -n 2,1 --tol 1e-8 --json", 3)
+    assert (row["iid"]["status"], row["verdict"]) == ("limit", "proved")
 
 
 def test_a_heading_says_per_round_and_a_long_fraction_has_its_decimal(run):

@@ -116,7 +116,12 @@ def _print(args: Namespace, records: Sequence[Record]) -> None:
         return
     if args.json:
         # JSON has no infinity, so a value past the range of floats is null.
-        printing.print_json([record.row() | {"value": record.value} for record in scaled])
+        printing.print_json(
+            [
+                record.row() | {"value": record.value} | printing.value_data(record)
+                for record in scaled
+            ]
+        )
     else:
         rows = [[record.problem, record.n, _outcome(record)] for record in scaled]
         headings = ["problem", "n", scales.heading(args.scale, scaled[0].online)]

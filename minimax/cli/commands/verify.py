@@ -41,7 +41,7 @@ def _print(result: Result) -> None:
     solution, question = result.solution, result.solution._question
     value = result.text() + question.unit()
     sentence = f"Verified: {question.describe()}, is {value} for {solution.problem!r}."
-    if solution.exact is None:
+    if solution.exact is None and result.record.algebraic is None:
         sentence += f" It lies in {printing.bracketed(solution)}."
     print(sentence)
     if result.listing:
