@@ -6,6 +6,7 @@ import functools
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import minimax as mm
 from minimax.base.budget import Limits
@@ -163,6 +164,6 @@ def _print(args: Namespace, title: str, results: Sequence[Result]) -> None:
         )
         return
     total = "total" if results[0].record.online else "per_round"
-    shown = list(dict.fromkeys(["per_round", total, args.scale]))
+    shown: list[Any] = list(dict.fromkeys(["per_round", total, args.scale]))
     rows = [[result.record.n, *(result.text(scale) for scale in shown)] for result in results]
     printing.print_table(["n", *(heading(results[0], title, scale) for scale in shown)], rows)

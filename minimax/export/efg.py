@@ -118,7 +118,8 @@ def write_efg(
     if question.regret is None:
         writer = _Writer(question, plain)
     else:
-        writer = _MachineWriter(question.settled(Budget()), plain)
+        regret = question.regret.settled(problem, question.n, Budget())
+        writer = _MachineWriter(question, plain, regret)
     writer.subtree((), ())
     write_text(path, "\n".join(writer.lines) + "\n")
 
@@ -212,12 +213,11 @@ class _Writer:
 
 
 class _MachineWriter(_Writer):
-    """The same for another notion of regret, which may forbid outcomes, and so end a game early."""
+    """The lines for another notion of regret, which may forbid outcomes and end a game early."""
 
-    def __init__(self, question: SeqQuestion, plain: Problem) -> None:
+    def __init__(self, question: SeqQuestion, plain: Problem, regret: Notion) -> None:
         super().__init__(question, plain)
-        assert question.regret is not None
-        self._machine = machine_of(plain, question.regret, question.n, Budget())
+        self._machine = machine_of(plain, regret, question.n, Budget())
         if question.adversary == "oblivious" and question.randomized:
             tree_of(self._machine.successor, question.n, Budget())  # refuses what it cannot know
 

@@ -31,11 +31,6 @@ _CHANCES_AT_ONCE = 10**6
 _MOST_NAMES = 24  # more parameters than this cannot all be named along the axis
 
 
-def _question(solution: Solution) -> DecisionQuestion:
-    assert isinstance(solution._question, DecisionQuestion)
-    return solution._question
-
-
 def _rule(solution: Solution) -> Runs:
     rule = solution._strategies.rule
     if rule is None:
@@ -43,29 +38,54 @@ def _rule(solution: Solution) -> Runs:
     return rule
 
 
-def heights(solution: Solution, box: int, chances: Floats) -> Floats:
-    """The risk, in the user's units, at ``chances[point, sample, observation]`` within a box."""
-    question = _question(solution)
-    problem = question.problem
-    assert isinstance(problem, ContinuousProblem)
-    groups, distinct = as_groups(_rule(solution))
-    plays = np.array(distinct, dtype=float)
-    risks = []
-    parts = min(len(chances), 1 + len(chances) * len(groups) // _CHANCES_AT_ONCE)
-    with solution._limits.start("the risk") as budget:
-        for part in budget.watch(np.array_split(chances, parts)):
-            each = [hist.probabilities(part[:, i], n) for i, n in enumerate(question.sizes)]
-            joint = functools.reduce(_joint, each)  # [point, counts]
-            risks.append((joint * problem._float_losses(plays, box, part)[:, groups]).sum(axis=1))
-    return np.concatenate(risks) * (-1 if question.in_gains else 1)
+class RuleRisk:
+    """A solution's risk in floats, where the parameter is the chances of the observations."""
+
+    def __init__(
+        self, solution: Solution, question: DecisionQuestion, problem: ContinuousProblem
+    ) -> None:
+        self.solution, self.problem, self.sizes = solution, problem, question.sizes
+        self.sign = -1 if question.in_gains else 1
+        self.boxes = np.array(problem._boxes, dtype=float)  # [box, sample, end]
+        self._groups, distinct = as_groups(_rule(solution))
+        self._plays = np.array(distinct, dtype=float)
+
+    def heights(self, box: int, chances: Floats) -> Floats:
+        """The risk, in the user's units, at ``chances[point, sample, observation]`` in a box."""
+        risks = []
+        parts = min(len(chances), 1 + len(chances) * len(self._groups) // _CHANCES_AT_ONCE)
+        with self.solution._limits.start("the risk") as budget:
+            for part in budget.watch(np.array_split(chances, parts)):
+                each = [hist.probabilities(part[:, i], n) for i, n in enumerate(self.sizes)]
+                joint = functools.reduce(_joint, each)  # [point, counts]
+                losses = self.problem._float_losses(self._plays, box, part)[:, self._groups]
+                risks.append((joint * losses).sum(axis=1))
+        return self.sign * np.concatenate(risks)
+
+    def at_rates(self, box: int, rates: Floats) -> Floats:
+        return self.heights(box, np.stack([1 - rates, rates], axis=-1))
+
+    def worst_box(self, rates: Floats) -> tuple[int, float]:
+        """The worst of the boxes that hold some rates, with its height there."""
+        holds = ((self.boxes[..., 0] <= rates) & (rates <= self.boxes[..., 1])).all(axis=1)
+        found = [
+            (box, self.at_rates(box, rates[None])[0]) for box in np.flatnonzero(holds).tolist()
+        ]
+        return max(found, key=lambda pair: self.sign * pair[1])
+
+    def surface(self, box: int, x: Floats, y: Floats) -> Floats:
+        """The risk at ``[x, y]``. An action's chance on the grid is two products of matrices."""
+        laws = [np.column_stack([1 - rates, rates]) for rates in (x, y)]
+        first, second = (hist.probabilities(law, n) for law, n in zip(laws, self.sizes))
+        table = self._plays.T[:, self._groups].reshape(-1, first.shape[1], second.shape[1])
+        taken = first @ table @ second.T  # [action, x, y]
+        points = np.stack(np.broadcast_arrays(laws[0][:, None], laws[1][None]), axis=2)
+        losses = self.problem._float_losses(np.eye(len(taken)), box, points.reshape(-1, 2, 2))
+        return self.sign * (taken * losses.T.reshape(taken.shape)).sum(axis=0)
 
 
 def _joint(first: Floats, second: Floats) -> Floats:
     return (first[:, :, None] * second[:, None]).reshape(len(first), -1)
-
-
-def _at_rates(solution: Solution, box: int, rates: Floats) -> Floats:
-    return heights(solution, box, np.stack([1 - rates, rates], axis=-1))
 
 
 def _atoms(solution: Solution) -> tuple[Floats, Floats]:
@@ -75,51 +95,41 @@ def _atoms(solution: Solution) -> tuple[Floats, Floats]:
     return np.array(weights, dtype=float), rates
 
 
-def _worst_box(solution: Solution, boxes: Floats, rates: Floats) -> tuple[int, float]:
-    """Of the ``boxes[box, sample, end]`` that hold some rates, the worst, with its height there."""
-    holding = np.flatnonzero(
-        ((boxes[..., 0] <= rates) & (rates <= boxes[..., 1])).all(axis=1)
-    ).tolist()
-    found = [(box, float(_at_rates(solution, box, rates[None])[0])) for box in holding]
-    worst = min if _question(solution).in_gains else max
-    return worst(found, key=lambda pair: pair[1])
-
-
-def draw_rates(ax: Axes, solution: Solution, problem: ContinuousProblem) -> None:
-    boxes = np.array(problem._boxes, dtype=float)
-    is_flat = (boxes[..., 0] == boxes[..., 1]).any()
-    if problem.samples == 1:
-        _curves(ax, solution, boxes)
-    elif problem.samples == 2 and not is_flat:
-        _square(ax, solution, boxes)
+def draw_rates(ax: Axes, risk: RuleRisk) -> None:
+    is_flat = (risk.boxes[..., 0] == risk.boxes[..., 1]).any()
+    if risk.problem.samples == 1:
+        _curves(ax, risk)
+    elif risk.problem.samples == 2 and not is_flat:
+        _square(ax, risk)
     else:
-        _slices(ax, solution, boxes)
+        _slices(ax, risk)
 
 
-def _curves(ax: Axes, solution: Solution, boxes: Floats) -> None:
+def _curves(ax: Axes, risk: RuleRisk) -> None:
+    solution, boxes = risk.solution, risk.boxes
     weights, atoms = _atoms(solution)
     first = None
     for box, ((low, high),) in enumerate(boxes):
         inside = atoms[(low <= atoms) & (atoms <= high)]
         rates = np.union1d(np.linspace(low, high, _LINE_STEPS + 1), inside)
-        risks = _at_rates(solution, box, rates[:, None])
+        risks = risk.at_rates(box, rates[:, None])
         if first is None:
             first = line = canvas.curve(ax, rates, risks, NAMES[solution.kind][0])
         else:  # the boxes of one rule look alike
             (line,) = ax.plot(rates, risks, color=first.get_color(), ls=first.get_linestyle())
         line.set_marker("o" if low == high else "")
-    at_atoms = np.array([_worst_box(solution, boxes, rates)[1] for rates in atoms])
+    at_atoms = np.array([risk.worst_box(rates)[1] for rates in atoms])
     mark(ax, solution, atoms[:, 0], at_atoms, weights)
     ax.margins(x=0)
     finish(ax, solution, "success rate")
 
 
-def _square(ax: Axes, solution: Solution, boxes: Floats) -> None:
-    question = _question(solution)
+def _square(ax: Axes, risk: RuleRisk) -> None:
+    solution, boxes = risk.solution, risk.boxes
     # A ridge is about a standard deviation wide, and needs a few points across it.
-    steps = min(_MOST_SQUARE_STEPS, 60 + 10 * math.isqrt(max(question.sizes)))
+    steps = min(_MOST_SQUARE_STEPS, 60 + 10 * math.isqrt(max(risk.sizes)))
     grids = [np.linspace(box[:, 0], box[:, 1], steps).T for box in boxes]  # [box][sample, step]
-    surfaces = [_surface(solution, box, *grid) for box, grid in enumerate(grids)]
+    surfaces = [risk.surface(box, *grid) for box, grid in enumerate(grids)]
     borders = levels(solution, np.array(surfaces))
     for (x, y), surface in zip(grids, surfaces):
         shades = ax.contourf(x, y, surface.T, levels=borders)
@@ -133,40 +143,25 @@ def _square(ax: Axes, solution: Solution, boxes: Floats) -> None:
     canvas.legend_below(ax)
 
 
-def _surface(solution: Solution, box: int, x: Floats, y: Floats) -> Floats:
-    """``[x, y]``. Each action's chance on the whole grid is two products of matrices."""
-    question = _question(solution)
-    problem = question.problem
-    assert isinstance(problem, ContinuousProblem)
-    groups, distinct = as_groups(_rule(solution))
-    plays = np.array(distinct, dtype=float)
-    laws = [np.column_stack([1 - rates, rates]) for rates in (x, y)]
-    first, second = (hist.probabilities(law, n) for law, n in zip(laws, question.sizes))
-    table = plays.T[:, groups].reshape(-1, first.shape[1], second.shape[1])
-    taken = first @ table @ second.T  # [action, x, y]
-    points = np.stack(np.broadcast_arrays(laws[0][:, None], laws[1][None]), axis=2)
-    losses = problem._float_losses(np.eye(len(taken)), box, points.reshape(-1, 2, 2))
-    risks = (taken * losses.T.reshape(taken.shape)).sum(axis=0)
-    return risks * (-1 if question.in_gains else 1)
-
-
-def _slices(ax: Axes, solution: Solution, boxes: Floats) -> None:
+def _slices(ax: Axes, risk: RuleRisk) -> None:
     """Through the heaviest atom, one rate moves at a time."""
+    solution, boxes = risk.solution, risk.boxes
     weights, atoms = _atoms(solution)
     centre = atoms[weights.argmax()]
-    box, top = _worst_box(solution, boxes, centre)
+    box, top = risk.worst_box(centre)
     for arm, (low, high) in enumerate(boxes[box]):
         moving = np.union1d(np.linspace(low, high, _LINE_STEPS // 4 + 1), centre[arm])
         rates = np.tile(centre, (len(moving), 1))
         rates[:, arm] = moving
-        canvas.curve(ax, moving, _at_rates(solution, box, rates), f"arm {arm}")
+        canvas.curve(ax, moving, risk.at_rates(box, rates), f"arm {arm}")
     mark(ax, solution, centre, np.full(len(centre), top), np.full(len(centre), weights.max()))
     ax.margins(x=0)
     finish(ax, solution, "one arm's success rate, with the others at the heaviest atom")
 
 
-def draw_finite(ax: Axes, solution: Solution, problem: DecisionProblem) -> None:
-    question = _question(solution)
+def draw_finite(
+    ax: Axes, solution: Solution, question: DecisionQuestion, problem: DecisionProblem
+) -> None:
     with solution._limits.start("the risk") as budget:
         risks = exact.risks(parameters_of(question, budget), _rule(solution), budget)
     tops = np.array([canvas.drawable_or_zero(risk) for risk in risks])

@@ -16,6 +16,7 @@ from minimax.core.decisions.finite import DecisionProblem
 from minimax.core.labels import Label
 from minimax.core.problem import Problem, as_given
 from minimax.core.table import dot
+from minimax.decision.questions import DecisionQuestion
 from minimax.plots import canvas
 from minimax.plots.marks import NAMES, finish, height_name, levels, mark, value_text
 from minimax.solution import Solution
@@ -74,17 +75,18 @@ def risk(solution: Solution, *, ax: Axes | None = None) -> Axes:
         )
     canvas.drawable(solution.upper)
     ax = canvas.axes(ax)
-    problem: object = solution.problem
-    if isinstance(problem, StatisticalProblem):
-        from minimax.plots import parameters
+    question = solution._question
+    if isinstance(question, DecisionQuestion):
+        from minimax.plots import parameters  # it loads the solvers
 
+        problem = question.problem
         if isinstance(problem, DecisionProblem):
-            parameters.draw_finite(ax, solution, problem)
+            parameters.draw_finite(ax, solution, question, problem)
             return ax
         if isinstance(problem, ContinuousProblem) and problem._boxes:
-            parameters.draw_rates(ax, solution, problem)
+            parameters.draw_rates(ax, parameters.RuleRisk(solution, question, problem))
             return ax
-    question, groups = solution._question, _alike(solution)
+    groups = _alike(solution)
     if question.distributions:
         _bars(ax, solution)
     elif question.realizable or len(groups) not in (2, 3):
@@ -97,12 +99,13 @@ def risk(solution: Solution, *, ax: Axes | None = None) -> Axes:
 
 
 def _heights(solution: Solution, points: Floats) -> Floats:
-    """At ``points[point, outcome]``. The imports are late since they load solvers."""
-    problem: object = solution.problem
-    if isinstance(problem, StatisticalProblem):
-        from minimax.plots.parameters import heights
+    """The risk at ``points[point, outcome]``. The imports are late since they load solvers."""
+    question = solution._question
+    if isinstance(question, DecisionQuestion) and isinstance(question.problem, ContinuousProblem):
+        from minimax.plots.parameters import RuleRisk
 
-        return heights(solution, 0, points[:, None])
+        return RuleRisk(solution, question, question.problem).heights(0, points[:, None])
+    problem = solution.problem
     if solution.kind == "risk" and isinstance(problem, Problem):  # its rule ignores the sample
         play = solution.learner(problem.outcomes[:1] * solution.n)
         means = [dot(play, column) for column in zip(*as_given(problem))]

@@ -5,9 +5,11 @@ from fractions import Fraction as F
 
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 
 import minimax as mm
 from minimax.base.budget import Budget
+from minimax.cli.fitting import fitted
 from minimax.core.estimation import EstimationProblem
 from minimax.export.strategy_rows import STATE_COLUMNS, sheets
 from minimax.export.strategy_rows.states import most_ranges, states_text
@@ -181,3 +183,15 @@ def test_a_glance_walks_only_the_first_rounds(game):
     for start, whole in zip(sheets_of(solution, most=2), sheets_of(solution)):
         assert whole.is_whole and not start.is_whole
         assert start.rows == whole.rows[: len(start.rows)] != whole.rows
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", SAMPLES)
+def test_every_kind_of_solution_is_shown_and_drawn(name):
+    solution = SAMPLES[name]()
+    assert len(solution.table(merged=False)) >= len(solution.table())
+    for sheet in sheets_of(solution, most=500):
+        lines, _ = fitted(sheet, 80)
+        assert len(lines) > 2 and max(map(len, lines)) <= 80
+    if any(row["player"] == "learner" for row in solution.table()):
+        assert mm.plots.strategy(solution, ax=Figure().add_subplot()).has_data()
