@@ -99,10 +99,6 @@ class Table:
         """The most that one comparator can gain on another in a round."""
         return max(map(max, self.reference))
 
-    @property
-    def pace(self) -> int:
-        return self.max_gap_step
-
     @cached_property
     def gap_steps(self) -> Rows:
         """``[g][f]``: the most that comparator f can gain on comparator g in a round."""

@@ -24,6 +24,7 @@ from minimax.core.problem import Problem
 from minimax.core.question import ADDED, Question, horizon
 from minimax.core.regrets.notion import USUAL, Notion
 from minimax.core.regrets.reader import REGRET, read_regret
+from minimax.core.supervised import SupervisedProblem, refuse_feedback
 
 # The default width for pseudo-regret under partial feedback, whose bounds come from a grid.
 _ROUGH = Fraction(2, 1000)
@@ -53,7 +54,7 @@ class SeqQuestion(Question):
         realizable: object = False,
         regret: object = None,
     ) -> Self:
-        game = read_problem(problem)
+        game = read_problem(problem, takes_feedback=True)
         question = cls(
             game,
             horizon(n, 1),
@@ -62,11 +63,10 @@ class SeqQuestion(Question):
             read_realizable(game, realizable),
             read_regret(game, regret),
         )
-        if not question.randomized and (question.partial_feedback or question.iid_data):
-            rule = (
-                " needs full information and an adaptive or oblivious adversary. "
-                "Otherwise, use randomized=True."
-            )
+        if question.iid_data:
+            refuse_feedback(game, "a stochastic adversary")
+        if not question.randomized and question.iid_data:
+            rule = " needs an adaptive or oblivious adversary. Otherwise, use randomized=True."
             raise InputError(Message(Keyword("randomized", False), rule))
         if question.realizable and question.iid_data:
             rule = " is available against an adaptive or oblivious adversary, and in iid_value."
@@ -84,8 +84,8 @@ class SeqQuestion(Question):
                 " must be pseudo against a stochastic adversary. Use an adaptive or oblivious one."
             )
             raise InputError(Message(REGRET, rule))
-        if self.partial_feedback and not is_pseudo:
-            rule = " must be pseudo under partial feedback. The others need full information."
+        if self.partial_feedback and not is_pseudo and self.regret.name != "budget":
+            rule = " must be pseudo or a budget under partial feedback. Others need the outcome."
             raise InputError(Message(REGRET, rule))
         if self.realizable:
             rule = " is available for the usual regret only. For 0-1 loss it is a budget of 0."
@@ -102,9 +102,35 @@ class SeqQuestion(Question):
             return COARSE
         if self.regret is None:
             return EXACT
-        if self.partial_feedback:
-            return _ROUGH
-        return FINE
+        if not self.partial_feedback:
+            return FINE
+        return _ROUGH if self.regret.name == "pseudo" and self.randomized else EXACT
+
+    @property
+    def is_pseudo(self) -> bool:
+        """Whether the adversary must choose the comparator first, and that makes a difference.
+
+        On a fixed sequence of outcomes, or for a learner with no coin, it is the usual regret.
+        """
+        is_named = self.regret is not None and self.regret.name == "pseudo"
+        return is_named and self.adversary == "adaptive" and self.randomized
+
+    @property
+    def loss_limit(self) -> Fraction | None:
+        """The most that the best comparator may lose in all, if the regret is a budget."""
+        if self.regret is None or self.regret.name != "budget":
+            return None
+        return self.regret.parameter
+
+    def with_full_information(self) -> SeqQuestion:
+        """The usual regret of a finite game, for a randomised learner that sees each outcome."""
+        problem = self.problem
+        if isinstance(problem, SupervisedProblem):
+            return SeqQuestion(problem.with_feedback(None), self.n, realizable=self.realizable)
+        assert isinstance(problem, Problem)
+        chosen = set(problem.reference)
+        comparators = [d for d, decision in enumerate(problem.decisions) if decision in chosen]
+        return SeqQuestion(Problem(problem.loss, reference=comparators), self.n)  # by position
 
     def setting(self) -> list[str]:
         words = super().setting()
@@ -130,9 +156,8 @@ class GeometricQuestion(Question):
 
     @classmethod
     def ask(cls, problem: object, n: object, stop: object, regret: object = None) -> Self:
-        game = read_problem(problem)
-        has_signals = isinstance(game, Problem) and game.feedback is not None
-        if isinstance(game, ConvexProblem) or has_signals:
+        game = read_problem(problem, takes_feedback=True)
+        if isinstance(game, ConvexProblem) or game.feedback is not None:
             raise InputError(
                 "A game that stops at random needs a finite problem with full information. "
                 "Other games have a value for a fixed number of rounds."

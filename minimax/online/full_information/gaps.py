@@ -19,10 +19,6 @@ class Step(NamedTuple):
     leader_loss: int  # how much the least total loss of a comparator has grown
     gaps: Indices
 
-    @property
-    def lead(self) -> int:
-        return self.leader_loss
-
 
 def advance(
     table: Table,

@@ -31,7 +31,7 @@ _REMEMBERED = 2**16  # states whose representatives are cached: some tens of meg
 
 
 def strategies(question: SeqQuestion, proof: Recursion, limits: Limits) -> Strategies:
-    players = _Players(proof, question)
+    players = Players(proof, question)
     return Strategies(
         learner=players.learner,
         adversary=players.adversary if question.randomized else players.reply,
@@ -48,7 +48,7 @@ class _Image(NamedTuple):
     path: tuple[Symmetry, ...]
 
 
-class _Players:
+class Players:
     """Plays the two strategies of a `Recursion` in the user's labels."""
 
     def __init__(self, proof: Recursion, question: SeqQuestion) -> None:
@@ -72,7 +72,10 @@ class _Players:
         return self.histories.shaped(spread(play, self.reduction.actions, len(self.full.loss)))
 
     def adversary(self, history: History) -> Distribution:
-        outcomes = [z for _, z in self.histories.adversary(history)]
+        return self.after_outcomes([z for _, z in self.histories.adversary(history)])
+
+    def after_outcomes(self, outcomes: Sequence[int]) -> Distribution:
+        """The adversary's play after the outcomes with these positions."""
         gaps = self._follow(outcomes, for_learner=False).gaps
         play = self._play(len(outcomes), gaps, for_learner=False)
         return spread(play, self.reduction.outcomes, self.full.outcome_count)

@@ -24,6 +24,12 @@ serve each orbit.
 For pseudo-regret the adversary first picks the comparator. So there is a root for each, at which
 all the other comparators are out, and the value is the largest v of a root.
 
-`tree` lists the nodes, `program` writes the linear program, and `solve` solves it. `check` bounds
-the value from below by the learner's best reply, and `check_learner` from above.
+A realizable game, and one with a budget, forbid some outcomes at some nodes, which removes those
+rows. Where none is left the game is over, and v = 0. An improper learner of a class sees the point
+before it predicts. So its d is a point with a prediction, the sum that makes x a plan holds at each
+point apart, and a row sums only over the predictions at its outcome's point.
+
+`hidden` moves the adversary's state, `tree` lists the nodes, `program` writes the linear program,
+and `solve` solves it. `check` bounds the value from below by the learner's best reply, and
+`check_learner` from above.
 """

@@ -1,75 +1,74 @@
-"""Plays the strategies of a game with partial feedback, and any learner that is a table."""
+"""Plays the strategies of a game with partial feedback."""
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Sequence
-from typing import Any
 
-from minimax.base.budget import Limits
+from minimax.base.budget import Budget, Limits
 from minimax.base.errors import InputError, show
 from minimax.base.numbers import Distribution, Indices, histogram, point_mass
 from minimax.core.histories import Histories
-from minimax.core.labels import Label
 from minimax.core.method import Player
-from minimax.core.proof import Strategies
-from minimax.core.question import Question
+from minimax.core.proof import History, Strategies
 from minimax.core.table import dot
-from minimax.online.full_information.gaps import advance
-from minimax.online.partial_feedback.proof import SequenceForm, Tabulated
-from minimax.online.partial_feedback.tree import first_gaps
+from minimax.online.partial_feedback.hidden import Hidden
+from minimax.online.partial_feedback.proof import SequenceForm
+from minimax.online.questions import SeqQuestion
+
+Move = tuple[int, int]  # the positions of an action and of an outcome
 
 
-def key_of(learner: Tabulated, events: Sequence[int], event_count: int) -> Indices:
-    """Where a learner's table holds its play after these events."""
-    if learner.ignores_order:
-        return histogram(events, event_count)
-    return tuple(events)
+def strategies(question: SeqQuestion, proof: SequenceForm, limits: Limits) -> Strategies:
+    players = _Players(question, proof, Budget(limits))
+    return Strategies(players.learner, players.adversary)
 
 
-def play_of(learner: Tabulated, histories: Histories, history: Sequence[Label]) -> Any:
-    """A learner's play after a history in the user's labels, in the shape that users see."""
-    key = key_of(learner, histories.learner(history), len(histories.events))
-    if key not in learner.plays:
-        raise InputError(
-            f"The history {show(history)} cannot occur in this game with this learner."
-        )
-    return histories.shaped(learner.plays[key])
+class _Players:
+    def __init__(self, question: SeqQuestion, proof: SequenceForm, budget: Budget) -> None:
+        self.proof, self.adaptive = proof, question.adversary == "adaptive"
+        self.histories, self.hidden = Histories(question), Hidden(question, budget)
 
+    def learner(self, history: History) -> object:
+        key = self.histories.learner(history)
+        if self.proof.learner.ignores_order:
+            key = histogram(key, len(self.histories.events))
+        if key not in self.proof.learner.plays:
+            raise InputError(f"The history {show(history)} cannot occur in this game.")
+        return self.histories.shaped(self.proof.learner.plays[key])
 
-def events_seen(histories: Histories, rounds: Sequence[tuple[Label, int]]) -> list[int]:
-    """What the learner saw in these rounds, each a decision with the position of its outcome."""
-    return [histories.events.seen(histories.actions(decision)[0], z) for decision, z in rounds]
-
-
-def strategies(question: Question, proof: SequenceForm, limits: Limits) -> Strategies:
-    histories, table = Histories(question), question.table
-
-    def play_at(gaps: Indices, rounds: Sequence[tuple[Label, int]]) -> Distribution:
-        """The adversary's play after these rounds, if the game began with these gaps."""
-        outcomes = [outcome for _, outcome in rounds]
-        for t, outcome in enumerate(outcomes, 1):
-            step = advance(table, gaps, outcome, question.n - t)
-            assert step is not None  # only realizable games forbid an outcome
-            _, gaps = step
-        past = events_seen(histories, rounds) if question.adversary == "adaptive" else outcomes
-        return proof.adversary.get((tuple(past), gaps), point_mass(0, table.outcome_count))
-
-    def adversary(history: Sequence[Label]) -> Distribution:
-        rounds = histories.adversary(history)
-        if proof.comparator is None:
-            return play_at((0,) * len(table.reference), rounds)
+    def adversary(self, history: History) -> Distribution:
+        moves = self.histories.moves(history)
+        if self.proof.comparator is None:
+            (root,) = self.hidden.roots(one_comparator=False)
+            return self._play(root, moves)
         # The comparator is secret, so average over it, given the outcomes so far.
-        roots = first_gaps(len(table.reference), pseudo=True)[::-1]
-        weights = list(proof.comparator)
-        for t, (_, outcome) in enumerate(rounds):
-            joint = [w * play_at(gaps, rounds[:t])[outcome] for w, gaps in zip(weights, roots)]
+        roots = self.hidden.roots(one_comparator=True)[::-1]
+        weights = list(self.proof.comparator)
+        for t, (_, z) in enumerate(moves):
+            joint = [w * self._play(root, moves[:t])[z] for w, root in zip(weights, roots)]
             if any(joint):
                 weights = joint
-        plays = [play_at(gaps, rounds) for gaps in roots]
+        plays = [self._play(root, moves) for root in roots]
         return tuple(dot(weights, chances) / sum(weights) for chances in zip(*plays))
 
-    return Strategies(functools.partial(play_of, proof.learner, histories), adversary)
+    def _play(self, state: Indices, moves: Sequence[Move]) -> Distribution:
+        """The adversary's play after these moves, if the game began in this state."""
+        table = self.hidden.table
+        for t, (_, z) in enumerate(moves):
+            step = self.hidden.step(state, z, t)
+            if step is None:
+                outcome = show(self.histories.problem.outcomes[z])
+                raise InputError(
+                    f"history has the outcome {outcome} in round {t + 1}, which is forbidden."
+                )
+            state = step.gaps
+        past = tuple(table.events[action][z] if self.adaptive else z for action, z in moves)
+        if (past, state) in self.proof.adversary:
+            return self.proof.adversary[past, state]
+        allowed = self.hidden.steps(state, len(moves))
+        if not allowed:
+            raise InputError("After this history no outcome is allowed, so the game is over.")
+        return point_mass(min(allowed), table.outcome_count)
 
 
 PLAYER = Player(strategies)

@@ -25,7 +25,8 @@ class SequenceForm(Proof):
 
     The adversary's key is a pair. First comes the past: the learner's events if the adversary is
     adaptive, and its own outcomes if it is oblivious. Then come the comparators' gaps behind the
-    leader. Where it has no entry, it plays the first outcome.
+    leader and, under a budget, the leader's total. Where it has no entry, it plays the first
+    outcome that is allowed.
 
     For pseudo-regret it first draws a `comparator`. All the others are then out from the start.
     """

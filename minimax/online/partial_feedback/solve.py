@@ -7,37 +7,40 @@ player's exact best reply. If that is not close enough, the program is solved ex
 from __future__ import annotations
 
 import functools
-import itertools
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 import numpy as np
 
+from minimax.base.arrays import Exacts, Ints
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution, Indices, point_mass
 from minimax.core.method import Solver
 from minimax.core.proof import Proved
-from minimax.core.question import Question
 from minimax.numerics.linear import exact_lp
 from minimax.numerics.rounding import shares
 from minimax.online.partial_feedback import size
+from minimax.online.partial_feedback.hidden import Hidden
 from minimax.online.partial_feedback.program import Plan, Reduced
 from minimax.online.partial_feedback.proof import SequenceForm, Tabulated
-from minimax.online.partial_feedback.tree import AdversaryTree, Exact
+from minimax.online.partial_feedback.tree import AdversaryTree
+from minimax.online.questions import SeqQuestion
 
 _SCALE = 2**48  # the denominator of a rounded play: finer than HiGHS's answer, yet within a float
 _FLOAT_GAP = 1e-12  # the least that HiGHS's interior point method accepts
 
 
-def solve(question: Question, tol: Fraction, budget: Budget) -> Iterator[Proved]:
-    table = question.table_within(budget)
-    if tol and not size.fits(question, budget):
-        return  # `hidden_state` has had its turn, and has proved what can be proved
-    size.require_entries(size.expected_entries(question), budget)
-    pseudo = size.is_pseudo(question)
-    tree = AdversaryTree(table, question.n, question.adversary == "adaptive", budget, pseudo)
-    reduced, names = Reduced(tree), _Names(tree, pseudo)
-    unit = table.unit / question.n
+def solve(question: SeqQuestion, tol: Fraction, budget: Budget) -> Iterator[Proved]:
+    hidden = Hidden(question, budget)
+    if tol and size.has_long_method(question) and not size.fits(question, budget):
+        return  # `partial_feedback_long` has had its turn, and has proved what can be proved
+    size.require_entries(size.expected_entries(question), budget, size.advice_for(question))
+    if not tol:
+        budget.advise(size.advice_for(question))
+    budget.spend(size.expected_work(question))
+    tree = AdversaryTree(hidden, question.adversary == "adaptive", question.is_pseudo, budget)
+    reduced, names = Reduced(tree), _Names(tree, question.is_pseudo)
+    unit = hidden.table.unit / question.n
 
     if tol:
         for learner, adversary in _rounded_strategies(reduced, budget):
@@ -57,7 +60,7 @@ def solve(question: Question, tol: Fraction, budget: Budget) -> Iterator[Proved]
 
 def _rounded_strategies(
     reduced: Reduced, budget: Budget
-) -> Iterator[tuple[list[Exact], list[Exact]]]:
+) -> Iterator[tuple[list[Exacts], list[Exacts]]]:
     """Both players' plays as whole numbers that sum to `_SCALE`, first quickly and then finely."""
     # Crossover moves from the interior point to a vertex. It takes long, and is seldom needed.
     for crossover in ("off", "on"):
@@ -67,23 +70,35 @@ def _rounded_strategies(
         solution = program.solve("ipm")
         if solution is not None:
             learner, adversary = reduced.plans(*solution)
-            first, *later = adversary
-            at_roots = shares(first.ravel(), _SCALE).reshape(first.shape).astype(object)
-            yield _rounded(learner), [at_roots, *_rounded(later)]
+            tree = reduced.tree
+            yield (
+                [_whole(plan[:, tree.choices]).reshape(plan.shape) for plan in learner],
+                [_moves(tree, t, plan) for t, plan in enumerate(adversary)],
+            )
 
 
-def _rounded(plans: list[Plan]) -> list[Exact]:
-    return [shares(plan, _SCALE).astype(object) for plan in plans]
+def _whole(weights: Plan) -> Exacts:
+    return shares(weights, _SCALE).astype(object)
+
+
+def _moves(tree: AdversaryTree, t: int, plan: Plan) -> Exacts:
+    """The adversary's whole weights. In the first round, all the roots share one total."""
+    now = tree.rounds[t]
+    allowed = now.allowed[now.state]
+    if t == 0:
+        return _whole(plan.ravel()).reshape(plan.shape) * allowed
+    unreached = np.flatnonzero(plan.max(axis=1) <= 0)
+    plan[unreached, allowed[unreached].argmax(axis=1)] = 1  # the first outcome that is allowed
+    return _whole(plan) * allowed
 
 
 class _Names:
     """Enough of a tree to name its histories and nodes in a proof. It can be pickled."""
 
     def __init__(self, tree: AdversaryTree, pseudo: bool) -> None:
-        self.pseudo = pseudo
-        self.events = tree.events
-        self.base = tree.events if tree.adaptive else tree.table.outcome_count  # of a node's past
-        self.nodes = [(now.past, now.state, now.states) for now in tree.rounds]
+        self.pseudo, self.adaptive = pseudo, tree.adaptive
+        self.events, self.outcomes, self.choices = tree.events, len(tree.event), tree.choices
+        self.rounds = [(now.codes, now.past, now.state, now.states) for now in tree.rounds]
 
     def proof(
         self, learner: Sequence[Plan], adversary: Sequence[Plan], budget: Budget
@@ -91,21 +106,30 @@ class _Names:
         """The strategies that play in proportion to these weights."""
         plays: dict[Indices, Distribution] = {}
         moves: dict[tuple[Indices, Indices], Distribution] = {}
-        for t, (past, state, states) in enumerate(self.nodes):
-            histories = itertools.product(range(self.events), repeat=t)
-            for history, weights in budget.watch(zip(histories, learner[t].tolist())):
-                plays[history] = _normalised(weights)
+        histories: list[Indices] = [()]
+        pasts: list[Indices] = [()]
+        for t, (codes, past, state, states) in enumerate(self.rounds):
+            if t:
+                histories = _spelled(codes, histories, self.events)
+            for history, play in budget.watch(zip(histories, learner[t][:, self.choices].tolist())):
+                plays[history] = tuple(p for weights in play for p in _normalised(weights))
 
-            places = self.base ** np.arange(t)[::-1]
-            digits = past[:, None] // places % self.base  # [node, round]
-            nodes = zip(digits.tolist(), state.tolist(), adversary[t].tolist())
-            for seen, s, weights in budget.watch(nodes):
+            if self.adaptive:
+                pasts = [histories[history] for history in past.tolist()]
+            elif t:
+                pasts = _spelled(past, pasts, self.outcomes)
+            for seen, s, weights in budget.watch(zip(pasts, state.tolist(), adversary[t].tolist())):
                 if any(weights[1:]):  # the first outcome needs no entry
-                    moves[tuple(seen), states[s]] = _normalised(weights)
+                    moves[seen, states[s]] = _normalised(weights)
         comparator = None
         if self.pseudo:  # the roots list the comparators backwards
             comparator = _normalised(adversary[0].sum(axis=1)[::-1].tolist())
         return SequenceForm(Tabulated(False, plays), moves, comparator)
+
+
+def _spelled(codes: Ints, shorter: list[Indices], base: int) -> list[Indices]:
+    """The sequences that have these codes."""
+    return [(*shorter[code // base], code % base) for code in codes.tolist()]
 
 
 def _normalised(weights: list[Fraction | int]) -> Distribution:

@@ -1,137 +1,149 @@
 """The adversary's nodes, round by round, as arrays, and each player's exact best reply on them.
 
-A history is held as one number, whose digits are its events, and so is a sequence of outcomes.
+Only what can occur is listed. A history is coded by the position of the shorter one and its last
+event, and a round's histories are in the order of their codes. An index k counts the actions of one
+context, which for a plain table are all the decisions.
 """
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Bools, Exacts, Ints
 from minimax.base.budget import Budget
 from minimax.base.numbers import Indices
-from minimax.core.table import Table
 from minimax.numerics.induction import backward
-from minimax.online.full_information.gaps import advance
-from minimax.online.partial_feedback.proof import OUT
+from minimax.online.partial_feedback.hidden import Hidden
 from minimax.online.partial_feedback.size import require_entries
 
-Positions = NDArray[np.int64]
-Exact = NDArray[np.object_]  # Python integers or fractions, which cannot overflow
-
-
-def first_gaps(comparators: int, pseudo: bool) -> list[Indices]:
-    """The gaps at each root, in increasing order. That puts the last comparator first."""
-    if not pseudo:
-        return [(0,) * comparators]
-    each = range(comparators)
-    return [tuple(0 if f == chosen else OUT for f in each) for chosen in reversed(each)]
+_NO_CHILD = -1
 
 
 @dataclass
 class Round:
-    """The adversary's nodes before one round."""
+    """The learner's histories and the adversary's nodes before one round."""
 
-    states: list[Indices]  # the distinct gaps
-    regret: Exact  # [state, z, d]: loss[d, z] - m
-    state: Positions  # [node]
-    past: Positions  # [node]: an adaptive adversary's history, or an oblivious one's outcomes
-    histories: Positions  # [node, :]: the learner's histories that are at the node
-    children: Positions  # [node, z, :]: nodes of the next round; none in the last
+    codes: Ints  # [history]: the shorter history times the number of events, plus the last event
+    states: list[Indices]  # the distinct hidden states
+    following: list[dict[int, Indices]]  # [state]: the next one, after each allowed outcome
+    allowed: Bools  # [state, z]
+    regret: Exacts  # [state, z, k]: loss[d, z] - m
+    state: Ints  # [node]
+    # [node]: an adaptive adversary's history. For an oblivious one, its parent times the number of
+    # outcomes, plus the last outcome.
+    past: Ints
+    histories: Ints  # [node, :]: the learner's histories that are at the node
+    children: Ints = field(init=False)  # [node, z, :]: nodes of the next round; none in the last
 
 
 class AdversaryTree:
-    """It has one root or, for pseudo-regret, one for each comparator, with all the others out."""
+    """It has one root or, for pseudo-regret, one for each comparator, with all the others out.
 
-    def __init__(
-        self, table: Table, n: int, adaptive: bool, budget: Budget, pseudo: bool = False
-    ) -> None:
-        assert table.signals is not None
-        self.table, self.n, self.adaptive, self.budget = table, n, adaptive, budget
+    Attributes
+    ----------
+    n
+        The number of `rounds`, which is less than the horizon if the game is always over sooner.
+    """
 
-        # Events are numbered decision by decision.
-        signal_counts = [max(row) + 1 for row in table.signals]
-        first_event = np.cumsum([0, *signal_counts[:-1]])
-        self.events = sum(signal_counts)
-        self.owner = np.repeat(np.arange(len(signal_counts)), signal_counts)  # [event]: decision
-        self.event = np.array(table.signals).T + first_event  # [z, d]
+    def __init__(self, hidden: Hidden, adaptive: bool, pseudo: bool, budget: Budget) -> None:
+        self.hidden, self.table, self.adaptive, self.budget = hidden, hidden.table, adaptive, budget
+        table = hidden.table
+        self.choices = np.array([actions for actions, _ in table.contexts])  # [context, k]
+        self.action = self.choices[list(table.outcome_context)]  # [z, k]
+        outcomes = np.arange(table.outcome_count)[:, None]
+        self._loss = np.array(table.loss, dtype=object)[self.action, outcomes]  # [z, k]
+        self.event = np.array(table.events)[self.action, outcomes]  # [z, k]
+        self.owner = np.array(table.event_owners)  # [event]: its action
+        self.events = len(self.owner)
 
-        states = first_gaps(len(table.reference), pseudo)
-        past = np.zeros(len(states), dtype=int)
-        now, following = self._round(0, states, np.arange(len(states)), past, past[:, None])
-        self.rounds = [now]
-        for t in range(1, n):
-            now, following = self._grow(t, now, following)
-            self.rounds.append(now)
+        states = hidden.roots(one_comparator=pseudo)
+        past = np.zeros(len(states), dtype=np.int64)
+        first = self._round(0, past[:1], states, np.arange(len(states)), past, past[:, None])
+        self.rounds = [first]
+        while len(self.rounds) < hidden.n and self.rounds[-1].allowed.any():
+            self.rounds.append(self._grow(len(self.rounds), self.rounds[-1]))
+        self.n = len(self.rounds)
 
     def _round(
-        self, t: int, states: list[Indices], state: Positions, past: Positions, histories: Positions
-    ) -> tuple[Round, list[list[Indices]]]:
-        """Round t with these nodes, and the gaps that follow each state and outcome."""
-        outcomes, decisions = self.event.shape
-        require_entries(len(state) * outcomes * decisions, self.budget)
-        loss = np.array(self.table.loss, dtype=object).T  # [z, d]
-        regret = np.empty((len(states), outcomes, decisions), dtype=object)
-        following: list[list[Indices]] = [[] for _ in states]
+        self, t: int, codes: Ints, states: list[Indices], state: Ints, past: Ints, histories: Ints
+    ) -> Round:
+        """Round t with these histories and nodes, as yet without children."""
+        require_entries(len(state) * self.event.size, self.budget)
+        regret = np.zeros((len(states), *self.event.shape), dtype=object)
+        allowed = np.zeros(regret.shape[:2], dtype=bool)
+        following: list[dict[int, Indices]] = [{} for _ in states]
         for s, gaps in enumerate(states):
-            for z in self.budget.watch(range(outcomes)):
-                step = advance(self.table, gaps, z, self.n - t - 1)
-                assert step is not None  # only realizable games forbid an outcome
-                leader_loss, after = step
-                regret[s, z] = loss[z] - leader_loss
-                following[s].append(after)
-        no_children = np.zeros((len(state), outcomes, 0), dtype=int)
-        return Round(states, regret, state, past, histories, no_children), following
+            for z in self.budget.watch(range(len(self.event))):
+                if step := self.hidden.step(gaps, z, t):
+                    regret[s, z] = self._loss[z] - step.leader_loss
+                    allowed[s, z], following[s][z] = True, step.gaps
+        now = Round(codes, states, following, allowed, regret, state, past, histories)
+        now.children = np.zeros((len(state), len(self.event), 0), dtype=np.int64)
+        return now
 
-    def _grow(
-        self, t: int, before: Round, following: list[list[Indices]]
-    ) -> tuple[Round, list[list[Indices]]]:
+    def _grow(self, t: int, before: Round) -> Round:
         """Round t, whose nodes become the children of the round before."""
-        states = sorted({gaps for row in following for gaps in row})
-        number = {gaps: s for s, gaps in enumerate(states)}
-        successor = np.array([[number[gaps] for gaps in row] for row in following])  # [state, z]
-        after = successor[before.state]  # [node, z]
-        # longer[node, z, history, d] is the history with one more event.
-        longer = before.histories[:, None, :, None] * self.events + self.event[None, :, None, :]
+        states = sorted({after for row in before.following for after in row.values()})
+        number = {after: s for s, after in enumerate(states)}
+        successor = np.zeros(before.allowed.shape, dtype=np.int64)  # [state, z]
+        for s, row in enumerate(before.following):
+            successor[s, list(row)] = [number[after] for after in row.values()]
+
+        # A move is a node with an outcome that it allows. Positions weigh less than entries do.
+        node, z = before.allowed[before.state].nonzero()
+        after = successor[before.state[node], z]  # [move]
+        require_entries(len(z) * before.histories[0].size * len(self.event[0]) // 4, self.budget)
+        # [move, history, k]: the code of the history with one more event
+        longer = before.histories[node, :, None] * self.events + self.event[z, None, :]
+        codes, histories = np.unique(longer, return_inverse=True)
+        histories = histories.reshape(len(z), -1)
         if self.adaptive:
             # A child is a history with a state, coded as one number so that equal ones merge.
-            codes = longer[:, :, 0] * len(states) + after[:, :, None]  # [node, z, d]
-            distinct, children = np.unique(codes, return_inverse=True)
+            pairs = histories * len(states) + after[:, None]  # [move, k]
+            distinct, children = np.unique(pairs, return_inverse=True)
             past, state = np.divmod(distinct, len(states))
             histories = past[:, None]
         else:
-            children = past = np.arange(after.size)
-            state = after.ravel()
-            histories = longer.reshape(after.size, -1)
-        before.children = children.reshape(*after.shape, -1)
-        return self._round(t, states, state, past, histories)
+            children, past, state = np.arange(len(z)), node * len(self.event) + z, after
+        children = children.reshape(len(z), -1)
+        shape = (len(before.state), len(self.event), children.shape[1])
+        before.children = np.full(shape, _NO_CHILD)
+        before.children[node, z] = children
+        return self._round(t, codes, states, state, past, histories)
 
-    def worst_case(self, behaviour: list[Exact], scale: int) -> Fraction:
+    def last_steps(self, t: int) -> tuple[Ints, Ints]:
+        """For each history of round t > 0: the shorter history, and the action that followed it."""
+        shorter, event = np.divmod(self.rounds[t].codes, self.events)
+        return shorter, self.owner[event]
+
+    def worst_case(self, behaviour: list[Exacts], scale: int) -> Fraction:
         """The largest expected regret of the learner ``behaviour[t][history, d] / scale``."""
         # plans[t][history, d] is x times scale^(t + 1).
         plans = [behaviour[0]]
-        for plays in self.budget.watch(behaviour[1:]):
-            reach = plans[-1][:, self.owner].reshape(-1, 1)  # [history, 1]
-            plans.append(reach * plays)
+        for t, plays in self.budget.watch(enumerate(behaviour[1:], 1)):
+            plans.append(plans[-1][self.last_steps(t)][:, None] * plays)
 
-        def step(t: int, later: Exact) -> Exact:
+        def step(t: int, later: Exacts) -> Exacts:
             """v[node] times scale^n."""
             now = self.rounds[t]
             played = plans[t][now.histories].sum(axis=1) * scale ** (self.n - 1 - t)  # [node, d]
-            at_once = (now.regret[now.state] * played[:, None]).sum(axis=2)  # [node, z]
-            afterwards = later[now.children].sum(axis=2)
-            return (at_once + afterwards).max(axis=1)
+            at_once = (now.regret[now.state] * played[:, self.action]).sum(axis=2)  # [node, z]
+            values = at_once + later[now.children].sum(axis=2)
+            allowed = now.allowed[now.state]
+            worst = values.max(axis=1, where=allowed, initial=values.min())
+            return np.where(allowed.any(axis=1), worst, 0)
 
         roots = backward(self.n, np.zeros(0, dtype=object), step, self.budget)
         return Fraction(max(roots), scale**self.n)
 
-    def best_reply(self, behaviour: list[Exact], scale: int) -> Fraction:
+    def best_reply(self, behaviour: list[Exacts], scale: int) -> Fraction:
         """The least expected regret against the adversary ``behaviour[t][node, z] / scale``.
 
-        In the first round, these are the chances of the root and the outcome together.
+        In the first round, these are the chances of the root and the outcome together. An outcome
+        that is forbidden has no chance.
         """
         # plans[t][node, z] is the adversary's chance of the node and then z, times scale^(t + 1).
         plans = [behaviour[0]]
@@ -140,17 +152,17 @@ class AdversaryTree:
             np.add.at(reach, now.children, plans[-1][:, :, None])
             plans.append(reach[:, None] * plays)
 
-        def step(t: int, later: Exact) -> Exact:
+        def step(t: int, later: Exacts) -> Exacts:
             """Each history's least regret to come, weighted by its chance, times scale^n."""
             now = self.rounds[t]
-            expected = (now.regret[now.state] * plans[t][:, :, None]).sum(axis=1)  # [node, d]
-            expected *= scale ** (self.n - 1 - t)
-            costs = np.zeros((self.events**t, len(self.table.loss)), dtype=object)  # [history, d]
+            weighted = now.regret[now.state] * plans[t][:, :, None]  # [node, z, k]
+            by_context = [weighted[:, own].sum(axis=1) for _, own in self.table.contexts]
+            expected = np.hstack(by_context) * scale ** (self.n - 1 - t)  # [node, d]
+            costs = np.zeros((len(now.codes), len(self.table.loss)), dtype=object)  # [history, d]
             np.add.at(costs, now.histories, expected[:, None])
             if t < self.n - 1:
-                # A decision is followed by each of its own events.
-                np.add.at(costs.T, self.owner, later.reshape(-1, self.events).T)
-            return costs.min(axis=1)
+                np.add.at(costs, self.last_steps(t + 1), later)
+            return costs[:, self.choices].min(axis=2).sum(axis=1)
 
         (root,) = backward(self.n, np.zeros(0, dtype=object), step, self.budget)
         return Fraction(root, scale**self.n)

@@ -15,22 +15,27 @@ event, chances λ of the next round's nodes. Even an adversary that sees the nod
 
     α(s) = max_z sum_d q[d] (c[s, z, d] + sum_j λ[e, j] α_j(next[s, z])).
 
-**Lower bound.** A *fact* says that ``b · α >= v`` for every learner. Let the adversary draw (s, z)
-from a *flow* π whose marginal is the *belief* b. If the next state's weights after each event are
-``sum_j μ[e, j] b_j``, with μ >= 0 and the beliefs b_j of the next round's facts, then b has
+**Lower bound.** A *belief bound* says that ``b · α >= v`` for every learner. Let the adversary draw
+(s, z) from a *flow* π whose marginal is the *belief* b. If the next state's weights after each
+event are ``sum_j μ[e, j] b_j``, with μ >= 0 and the beliefs b_j of the next round's bounds, then
 
     v = min_d (π · c[:, :, d] + sum_{e of d} sum_j μ[e, j] v_j).
 
-Some facts about gaps are free, and we call them *shortcuts*. α is a maximum of expected maxima of
-linear functions of the gaps, so it is convex. It rises by at most x if no gap falls by more than x.
+Some bounds about gaps are free: the *convexity cuts*. α is a maximum of expected maxima of linear
+functions of the gaps, so it is convex. It rises by at most x if no gap falls by more than x.
 Hence ``α(a) + α(b) - 2 α(s) >= min_f (2 s_f - a_f - b_f)`` for any three states.
 
-The best node for a belief, and the best fact about it, are each one linear program.
+The best node for a belief, and the best bound about it, are each one linear program.
 
 The four values are in order, so each lends bounds to its neighbours:
 
     full information <= oblivious <= pseudo-regret <= adaptive.
 
 `model` lists the states and `programs` has the linear programs. `envelope` and `sweeps` choose the
-beliefs, `certify` rounds the result to integers and bounds it, and `known` keeps the best bounds.
+beliefs, and `certify` rounds the result to integers and bounds it. `best_bounds` keeps the best of
+each end, and `narrowing` has the schedule.
+
+The first bounds need no search: both players repeat one play, or the adversary plays as under full
+information. Those also serve the games that the search does not, while an exact method runs:
+classes, budgets and deterministic learners.
 """

@@ -1,11 +1,11 @@
-"""The adversary that a chain of facts describes.
+"""The adversary that a chain of belief bounds describes.
 
-It remembers a fact, and a state in which it acts. There it draws its move from the fact's flow.
-After the event it draws the next fact, in proportion to ``μ[e, j] b_j[next state]``. A learner that
-was told each fact would then hold just that fact's belief, and so could not do better than its v.
+It remembers a bound, and a state in which it acts. There it draws its move from the bound's flow.
+After the event it draws the next bound, in proportion to ``μ[e, j] b_j[next state]``. A learner
+that was told each bound would hold just that bound's belief, and so could not do better than its v.
 
-A shortcut (s, a, b) lets it arrive in a or b and act as if it were in s. The true gaps are then
-spread around those in which it acts, and that costs it no more than the shortcut's price.
+A convexity cut (s, a, b) lets it arrive in a or b and act as if it were in s. The true gaps are
+then spread around those in which it acts, and that costs it no more than the cut's price.
 """
 
 from __future__ import annotations
@@ -18,18 +18,19 @@ from fractions import Fraction
 import flint
 import numpy as np
 
+from minimax.base.arrays import Exacts
 from minimax.base.numbers import Distribution, point_mass
 from minimax.numerics.rounding import shares
-from minimax.online.partial_feedback_long.model import Exact, Model
+from minimax.online.partial_feedback_long.model import Model
 from minimax.online.partial_feedback_long.proof import Chain
 
 # Each draw has chances in multiples of 1 / _GRID, so that all histories share their denominators.
 # That moves a draw among fewer than 2^40 things by 2^-88 at most, and so the regret of fewer than
 # 2^24 rounds by less than 2^-36 largest entries, which `certify` leaves as room.
 _GRID = 2**128
-_REMEMBERED = 2**12  # histories, and draws of the next fact
+_REMEMBERED = 2**12  # histories, and draws of the next bound
 
-Memory = tuple[int, int]  # a fact and a state
+Memory = tuple[int, int]  # a bound and a state
 Seen = tuple[tuple[int, int], ...]  # decisions and outcomes, by position
 
 
@@ -39,7 +40,7 @@ class Adversary:
         self._onwards = functools.lru_cache(_REMEMBERED)(self._draw_of_next_memory)
         self._known: dict[Seen, dict[Memory, int]] = {}
 
-    def moves(self, t: int, memory: Memory) -> Exact:
+    def moves(self, t: int, memory: Memory) -> Exacts:
         """The chance of each move, times `_GRID`."""
         return shares(self.chain.rounds[t].flows.exact(memory), _GRID)
 
@@ -70,40 +71,40 @@ class Adversary:
     ) -> dict[Memory, int]:
         stage, event = self.model.stages[t], int(self.model.event[outcome, decision])
         arrived: Counter[Memory] = Counter()
-        for (fact, state), weight in weights.items():
-            chances = self.moves(t, (fact, state))
+        for (bound, state), weight in weights.items():
+            chances = self.moves(t, (bound, state))
             for move in np.flatnonzero((stage.outcome == outcome) & (chances > 0)):
-                arrived[fact, int(stage.next[state, move])] += weight * chances[move]
+                arrived[bound, int(stage.next[state, move])] += weight * chances[move]
         following: Counter[Memory] = Counter()
-        for (fact, state), weight in arrived.items():
-            for memory, chance in self._onwards(t, fact, event)[state].items():
+        for (bound, state), weight in arrived.items():
+            for memory, chance in self._onwards(t, bound, event)[state].items():
                 following[memory] += weight * chance
         return following
 
-    def _draw_of_next_memory(self, t: int, fact: int, event: int) -> list[dict[Memory, int]]:
+    def _draw_of_next_memory(self, t: int, bound: int, event: int) -> list[dict[Memory, int]]:
         """For each state of arrival, the chance of each memory in round t + 1, times `_GRID`.
 
-        At a state the adversary either stops, with one of the facts, or takes a shortcut and draws
+        At a state the adversary either stops, with one of the bounds, or takes a cut and draws
         again. That is a Markov chain, and these are the chances of where it stops.
         """
-        facts, flows = self.chain.rounds[t], self.chain.rounds[t + 1].flows
+        bounds, flows = self.chain.rounds[t], self.chain.rounds[t + 1].flows
         count = flows.shape[1]
 
-        def own(rows: Exact) -> list[list[int]]:
-            return rows[(rows[:, 0] == fact) & (rows[:, 1] == event), 2:].tolist()
+        def own(rows: Exacts) -> list[list[int]]:
+            return rows[(rows[:, 0] == bound) & (rows[:, 1] == event), 2:].tolist()
 
         stops: Counter[Memory] = Counter()
-        for target, weight in own(facts.links.array):
+        for target, weight in own(bounds.links.array):
             for state, chance in enumerate(flows.exact(target).sum(axis=1)):
                 stops[target, state] += weight * chance
         stops = +stops  # without the zeros
         steps = np.zeros((count, count), dtype=object)  # [from, to]
-        for s, a, b, weight in own(facts.shortcuts.array):
+        for s, a, b, weight in own(bounds.shortcuts.array):
             np.add.at(steps, ([a, b], s), weight * self.chain.scale)
         return _where_it_stops(stops, steps)
 
 
-def _where_it_stops(stops: Counter[Memory], steps: Exact) -> list[dict[Memory, int]]:
+def _where_it_stops(stops: Counter[Memory], steps: Exacts) -> list[dict[Memory, int]]:
     """`stops` and `steps` are weights, which each state follows in proportion."""
     count = len(steps)
     can_stop = np.isin(np.arange(count), [state for _, state in stops])

@@ -1,7 +1,7 @@
 """Rounds a plan to integers, and bounds what the rounded one achieves, exactly.
 
 The images under symmetries are written out, so that a certificate needs to know nothing of them.
-Only what the first node, or the first fact, leads to is kept.
+Only what the first node, or the first bound, leads to is kept.
 """
 
 from __future__ import annotations
@@ -11,18 +11,18 @@ from fractions import Fraction
 
 import numpy as np
 
-from minimax.base.arrays import Floats, Integers
+from minimax.base.arrays import Exacts, Floats, Integers, Ints
 from minimax.numerics.rounding import shares
-from minimax.online.partial_feedback_long.model import Exact, Model, Positions, shortcut_prices
-from minimax.online.partial_feedback_long.programs import Fact, Item, Links, Node
-from minimax.online.partial_feedback_long.proof import Chain, Facts, Memory, Nodes
+from minimax.online.partial_feedback_long.model import Model, cut_prices
+from minimax.online.partial_feedback_long.programs import BeliefBound, Item, Links, Node
+from minimax.online.partial_feedback_long.proof import BeliefBounds, Chain, Memory, Nodes
 
 SCALE = 2**36  # finer than HiGHS's tolerance of 1e-9, so that rounding adds little to it
 
 
 def _in_use(
     model: Model, layers: Sequence[Sequence[Item]]
-) -> Iterator[tuple[list[tuple[Item, int]], Positions, Floats]]:
+) -> Iterator[tuple[list[tuple[Item, int]], Ints, Floats]]:
     """For each round: the items in use, each with the symmetry that is applied to it, and links.
 
     The links are rows (item, event, item of the next round), with their weights apart.
@@ -41,7 +41,7 @@ def _in_use(
         yield items, links, np.concatenate([item.links.weight for item, _ in items])
 
 
-def _whole(weights: Floats) -> Positions:
+def _whole(weights: Floats) -> Ints:
     return np.rint(weights * SCALE).astype(np.int64)
 
 
@@ -61,7 +61,7 @@ def memory_of(model: Model, layers: Sequence[Sequence[Node]]) -> Memory:
     return Memory(model.gaps, SCALE, tuple(rounds))
 
 
-def chain_of(model: Model, layers: Sequence[Sequence[Fact]]) -> Chain:
+def chain_of(model: Model, layers: Sequence[Sequence[BeliefBound]]) -> Chain:
     rounds = []
     for t, (items, links, weights) in enumerate(_in_use(model, layers)):
         stage = model.stages[t]
@@ -70,27 +70,27 @@ def chain_of(model: Model, layers: Sequence[Sequence[Fact]]) -> Chain:
         else:
             states = model.state_images(stage.states).argsort(axis=1)  # [g, state]
             outcomes = np.argsort([member.outcomes for member in model.group.members])  # [g, z]
-            flows = _whole(np.array([fact.flow[states[g]][:, outcomes[g]] for fact, g in items]))
+            flows = _whole(np.array([bound.flow[states[g]][:, outcomes[g]] for bound, g in items]))
 
         rows = np.column_stack([links, _whole(weights)])
         if t == model.n - 1:
             rows = rows[:0]  # nothing is to come, so nothing needs to be matched
-        triples = model.shortcuts(stage.following)
+        triples = model.convexity_cuts(stage.following)
         images = model.state_images(stage.following)
-        shortcuts = [
-            _shortcut_rows(i, fact.shortcuts, model.event_images[g], images[g][triples])
-            for i, (fact, g) in model.budget.watch(enumerate(items))
+        cuts = [
+            _cut_rows(i, bound.convexity_cuts, model.event_images[g], images[g][triples])
+            for i, (bound, g) in model.budget.watch(enumerate(items))
         ]
-        rounds.append(Facts(Integers(flows), Integers(rows), Integers(np.vstack(shortcuts))))
+        rounds.append(BeliefBounds(Integers(flows), Integers(rows), Integers(np.vstack(cuts))))
     return Chain(model.gaps, SCALE, tuple(rounds))
 
 
-def _shortcut_rows(fact: int, links: Links, events: Positions, triples: Positions) -> Positions:
-    own = np.full_like(links.event, fact)
+def _cut_rows(bound: int, links: Links, events: Ints, triples: Ints) -> Ints:
+    own = np.full_like(links.event, bound)
     return np.column_stack([own, events[links.event], triples[links.target], _whole(links.weight)])
 
 
-def _mixed(links: Positions, vectors: Exact, count: int, model: Model) -> Exact:
+def _mixed(links: Ints, vectors: Exacts, count: int, model: Model) -> Exacts:
     """[item, event, :]: the sum of the next round's vectors, with the weights of these links."""
     result = np.zeros((count, model.events, vectors.shape[1]), dtype=object)
     for event in model.budget.watch(range(model.events)):
@@ -115,11 +115,11 @@ def upper_bound(model: Model, memory: Memory) -> Fraction:
 
 
 def lower_bound(model: Model, chain: Chain) -> Fraction:
-    """The first fact's v, rounded down in each round, as a total in the table's units."""
-    # A row is a fact: its belief, and then its value. Both are times SCALE.
+    """The first bound's v, rounded down in each round, as a total in the table's units."""
+    # A row is a bound: its belief, and then its value. Both are times SCALE.
     later = np.zeros((0, len(model.stages[-1].following) + 1), dtype=object)
-    for left, (stage, facts) in enumerate(zip(reversed(model.stages), reversed(chain.rounds))):
-        flows = facts.flows.array
+    for left, (stage, bounds) in enumerate(zip(reversed(model.stages), reversed(chain.rounds))):
+        flows = bounds.flows.array
         # A flow sums to about SCALE, so these sums cannot overflow.
         arrived = np.zeros((len(flows), model.events, len(stage.following)), dtype=np.int64)
         places = (
@@ -129,18 +129,18 @@ def lower_bound(model: Model, chain: Chain) -> Fraction:
         )
         np.add.at(arrived, places, flows[..., None])
 
-        claimed = _mixed(facts.links.array, later, len(flows), model)  # times SCALE^2
-        fact, event, s, a, b, _ = facts.shortcuts.array.T
-        weight = facts.shortcuts.exact()[:, -1] * SCALE
-        prices = shortcut_prices(facts.shortcuts.array[:, 2:5], stage.following)
+        claimed = _mixed(bounds.links.array, later, len(flows), model)  # times SCALE^2
+        bound, event, s, a, b, _ = bounds.shortcuts.array.T
+        weight = bounds.shortcuts.exact()[:, -1] * SCALE
+        prices = cut_prices(bounds.shortcuts.array[:, 2:5], stage.following)
         for place, factor in model.budget.watch([(s, -2), (a, 1), (b, 1), (-1, prices)]):
-            np.add.at(claimed, (fact, event, place), weight * factor)
+            np.add.at(claimed, (bound, event, place), weight * factor)
 
         # No α is larger in size than two entries for each round that is left.
         mismatch = np.abs(arrived.astype(object) * SCALE - claimed[:, :, :-1]).sum(axis=2)
-        worth = claimed[:, :, -1] - 2 * stage.largest * left * mismatch  # [fact, event]
+        worth = claimed[:, :, -1] - 2 * stage.largest * left * mismatch  # [bound, event]
         model.budget.check()
-        costs = np.tensordot(flows.astype(object), stage.cost, 2) * SCALE  # [fact, d]
+        costs = np.tensordot(flows.astype(object), stage.cost, 2) * SCALE  # [bound, d]
         np.add.at(costs.T, model.owner, worth.T)
         later = np.column_stack([flows.sum(axis=2).astype(object), costs.min(axis=1) // SCALE])
     # One step more leaves room for the rounding in `adversary`, which costs far less.

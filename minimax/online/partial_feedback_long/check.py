@@ -5,26 +5,27 @@ Values are totals in the table's units, times the proof's scale. α is rounded u
 
 from __future__ import annotations
 
+import functools
 from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from minimax.base.arrays import Integers
+from minimax.base.arrays import Exacts, Integers, Ints
 from minimax.base.budget import Budget
 from minimax.base.numbers import Indices
-from minimax.checking.basics import Bounds, check_distribution, dot, require
+from minimax.checking.basics import Bounds, check_play, require
 from minimax.checking.game import Game, game_of
 from minimax.core.method import Checker
-from minimax.core.problem import Problem
-from minimax.core.question import Question
 from minimax.online.full_information import check as full_information
-from minimax.online.partial_feedback.check_learner import events_of
-from minimax.online.partial_feedback_long.proof import Chain, Facts, HiddenState, Memory, Nodes
+from minimax.online.partial_feedback_long.proof import (
+    BeliefBounds,
+    Chain,
+    HiddenState,
+    Memory,
+    Nodes,
+)
 from minimax.online.questions import SeqQuestion
-
-Exact = NDArray[np.object_]  # Python integers, which cannot overflow
 
 _BYTES_PER_NUMBER = 80  # an integer of a few words, and its place in an array
 
@@ -33,7 +34,7 @@ class Move(NamedTuple):
     """One choice of the adversary in one round."""
 
     outcome: int
-    charges: Exact  # [state]: what is taken off the learner's loss
+    charges: Exacts  # [state]: what is taken off the learner's loss
     next: list[int]  # [state]: a position in the next round's states
 
 
@@ -42,19 +43,20 @@ class Round(NamedTuple):
     following: list[Indices]  # the next round's states
 
 
-def check(question: Question, proof: HiddenState, budget: Budget) -> Bounds:
+def check(question: SeqQuestion, proof: HiddenState, budget: Budget) -> Bounds:
     refusal = f"the method {proof.method!r} does not apply to"
-    require(isinstance(question, SeqQuestion), "Claim", f"{refusal} this kind of value")
-    assert isinstance(question, SeqQuestion)
     require(question.partial_feedback, "Claim", f"{refusal} full information")
     require(not question.iid_data, "Claim", f"{refusal} a stochastic adversary")
-    require(question.randomized, "Claim", f"{refusal} a deterministic learner")
-    usual = question.regret is None
-    known = question.regret is None or question.regret.name == "pseudo"
+    known = question.regret is None or question.regret.name in ("pseudo", "budget")
     require(known, "Claim", f"{refusal} this regret")
+    game = game_of(question, budget)
+    if proof.learner is not None or proof.facts is not None:
+        require(question.randomized, "Claim", f"{refusal} a deterministic learner")
+        is_plain = len(game.contexts) == 1 and game.fits is None and question.loss_limit is None
+        require(is_plain, "Claim", "its recursions need one context, and every outcome allowed")
 
     # An end that is proved for one of the three values also holds for those on its far side.
-    adaptive = question.adversary == "adaptive"
+    adaptive, usual = question.adversary == "adaptive", question.regret is None
     if proof.learner is not None:
         covered = proof.learner.gaps or not (adaptive and usual)
         require(covered, "Upper bound", "pseudo-regret is no upper bound on adaptive regret")
@@ -63,40 +65,40 @@ def check(question: Question, proof: HiddenState, budget: Budget) -> Bounds:
         covered = usual or not proof.facts.gaps
         require(covered, "Lower bound", "adaptive regret is no lower bound on pseudo-regret")
 
-    game = game_of(question, budget)
     return _lower(question, game, proof, budget), _upper(question, game, proof, budget)
 
 
-def _upper(question: Question, game: Game, proof: HiddenState, budget: Budget) -> Fraction:
+def _upper(question: SeqQuestion, game: Game, proof: HiddenState, budget: Budget) -> Fraction:
     if proof.learner is not None:
         return _worst_case(game, question.n, proof.learner, budget) * game.unit / question.n
+    check_play(game, proof.steady_play)
+    pure = question.randomized or set(proof.steady_play) <= {0, 1}
+    require(pure, "Learner", "a play is not deterministic")
     # No comparator's loss is negative in the integer table.
-    check_distribution(proof.steady_play, len(game.loss), "Learner")
-    columns = budget.watch(zip(*game.loss))
-    return max(dot(proof.steady_play, column) for column in columns) * game.unit
+    worst = max(game.cost(proof.steady_play, z) for z in budget.watch(range(game.outcome_count)))
+    if question.loss_limit is not None:
+        worst = max(worst, 0)  # the game may end early
+    return worst * game.unit
 
 
-def _lower(question: Question, game: Game, proof: HiddenState, budget: Budget) -> Fraction:
+def _lower(question: SeqQuestion, game: Game, proof: HiddenState, budget: Budget) -> Fraction:
     if proof.facts is not None:
         return _forced(game, question.n, proof.facts, budget) * game.unit / question.n
     if proof.full_information is not None:
         # That adversary ignores the decisions, and a learner that sees less does no better.
-        problem = question.problem
-        assert isinstance(problem, Problem)
-        in_view = Problem(problem.loss, reference=_comparators(problem))
-        easier = SeqQuestion(in_view, question.n)
+        require(question.loss_limit is None, "Lower bound", "that adversary ignores the budget")
+        easier = question.with_full_information()
         lower, _ = full_information.check(easier, proof.full_information, budget)
         return lower
-    # If one outcome is repeated, the best comparator loses 0.
-    require(
-        0 <= proof.steady_outcome < game.outcome_count, "Adversary", "the outcome does not exist"
-    )
-    return min(row[proof.steady_outcome] for row in game.loss) * game.unit
-
-
-def _comparators(problem: Problem) -> list[int]:
-    chosen = set(problem.reference)
-    return [d for d, decision in enumerate(problem.decisions) if decision in chosen]
+    # If one outcome is repeated, the best comparator loses 0. So does one that never errs.
+    z, limit = proof.steady_outcome, question.loss_limit
+    require(0 <= z < game.outcome_count, "Adversary", "the outcome does not exist")
+    is_realizable = game.fits is None or any(row[z] for row in game.fits)
+    require(is_realizable, "Adversary", "the outcome is not realizable")
+    keeps_limit = limit is None or question.n * game.shifts[z] <= limit
+    require(keeps_limit, "Adversary", "repeating the outcome passes the budget")
+    actions, _ = game.contexts[game.outcome_context[z]]
+    return min(game.loss[a][z] for a in actions) * game.unit
 
 
 def _rounds(game: Game, n: int, proof: Memory | Chain, budget: Budget) -> list[Round]:
@@ -141,7 +143,7 @@ def _rounds_of_gaps(game: Game, n: int, budget: Budget) -> list[Round]:
     return rounds
 
 
-def _rows(rows: Integers, counts: list[int]) -> tuple[NDArray[np.int64], Exact]:
+def _rows(rows: Integers, counts: list[int]) -> tuple[Ints, Exacts]:
     """The columns of positions, each below its count, and the last column, of weights."""
     require(rows.shape[1:] == (len(counts) + 1,), "Shape", "a link has the wrong length")
     numbers = rows.exact()
@@ -161,10 +163,10 @@ def _worst_case(game: Game, n: int, learner: Memory, budget: Budget) -> Fraction
 
 
 def _alphas(
-    game: Game, now: Round, nodes: Nodes, later: Exact, scale: int, budget: Budget
-) -> Exact:
+    game: Game, now: Round, nodes: Nodes, later: Exacts, scale: int, budget: Budget
+) -> Exacts:
     """α[node, state], from that of the next round."""
-    events = events_of(game)
+    events = game.events
     event_count = max(events[-1]) + 1
     require(nodes.plays.shape[1:] == (len(game.loss),), "Learner", "a play has the wrong length")
     plays = nodes.plays.exact()
@@ -182,83 +184,86 @@ def _alphas(
     after = np.zeros((len(plays), event_count, len(now.following)), dtype=object)
     for state in budget.watch(range(len(now.following))):
         np.add.at(after[:, :, state], (node, event), chance * later[target, state])
-    worst = None
-    for move in now.moves:
-        total = 0
+
+    def total_after(move: Move) -> Exacts:
+        total = np.zeros((len(plays), len(move.next)), dtype=object)
         for d, losses in budget.watch(enumerate(game.loss)):
             at_once = (losses[move.outcome] - move.charges) * scale**2
             total += plays[:, [d]] * (at_once + after[:, events[d][move.outcome], move.next])
-        worst = total if worst is None else np.maximum(worst, total)
-    assert isinstance(worst, np.ndarray)
+        return total
+
+    worst = functools.reduce(np.maximum, map(total_after, now.moves))
     return -(-worst // scale**2)
 
 
-class Known(NamedTuple):
-    """The facts of one round, as they have been proved."""
+class Established(NamedTuple):
+    """The bounds of one round, as they have been proved."""
 
-    beliefs: Exact  # [fact, state]
-    values: Exact  # [fact]
+    beliefs: Exacts  # [bound, state]
+    values: Exacts  # [bound]
 
 
 def _forced(game: Game, n: int, chain: Chain, budget: Budget) -> Fraction:
-    """The v of the first fact."""
+    """The v of the first bound."""
     rounds = _rounds(game, n, chain, budget)
     count = len(rounds[-1].following)
-    known = Known(np.eye(count, dtype=object) * chain.scale, np.zeros(count, dtype=object))
+    known = Established(np.eye(count, dtype=object) * chain.scale, np.zeros(count, dtype=object))
     for t in reversed(range(n)):
         budget.check(done=(n - t) / (2 * n))
         # A round's cost is a difference of two entries, which bounds every α of the next round.
         largest_alpha = 2 * game.largest * (n - 1 - t)
-        known = _facts(game, rounds[t], chain.rounds[t], known, chain, largest_alpha, budget)
+        known = _belief_bounds(
+            game, rounds[t], chain.rounds[t], known, chain, largest_alpha, budget
+        )
     require(known.beliefs[0, 0] == chain.scale, "Lower bound", "the first flow does not sum to 1")
     return Fraction(known.values[0], chain.scale)
 
 
-def _facts(
+def _belief_bounds(
     game: Game,
     now: Round,
-    facts: Facts,
-    later: Known,
+    bounds: BeliefBounds,
+    later: Established,
     chain: Chain,
     largest_alpha: int,
     budget: Budget,
-) -> Known:
-    events, scale = events_of(game), chain.scale
+) -> Established:
+    events, scale = game.events, chain.scale
     event_count, count = max(events[-1]) + 1, len(now.following)
     shape = (len(now.moves[0].next), len(now.moves))
-    require(facts.flows.shape[1:] == shape, "Adversary", "a flow has the wrong shape")
-    flows = facts.flows.exact()
+    require(bounds.flows.shape[1:] == shape, "Adversary", "a flow has the wrong shape")
+    flows = bounds.flows.exact()
     require((flows >= 0).all(), "Adversary", "a flow has a negative chance")
     budget.require(len(flows) * event_count * count, "chances", 2 * _BYTES_PER_NUMBER)
 
     # Until the last step, all numbers have two factors of the scale.
-    costs = np.zeros((len(flows), len(game.loss)), dtype=object)  # [fact, d]
+    costs = np.zeros((len(flows), len(game.loss)), dtype=object)  # [bound, d]
     unmatched = np.zeros((len(flows), event_count, count), dtype=object)
     for m, move in enumerate(now.moves):
-        flow = flows[:, :, m] * scale  # [fact, state]
+        flow = flows[:, :, m] * scale  # [bound, state]
         for d, losses in budget.watch(enumerate(game.loss)):
             costs[:, d] += flow @ (losses[move.outcome] - move.charges)
             np.add.at(unmatched[:, events[d][move.outcome]].T, move.next, flow.T)
 
     worth = np.zeros((len(flows), event_count), dtype=object)
-    (fact, event, target), weight = _rows(facts.links, [*worth.shape, len(later.values)])
-    np.add.at(worth, (fact, event), weight * later.values[target])
+    (bound, event, target), weight = _rows(bounds.links, [*worth.shape, len(later.values)])
+    np.add.at(worth, (bound, event), weight * later.values[target])
     for state in budget.watch(range(count)):
-        np.add.at(unmatched[:, :, state], (fact, event), -weight * later.beliefs[target, state])
+        np.add.at(unmatched[:, :, state], (bound, event), -weight * later.beliefs[target, state])
 
-    (fact, event, s, a, b), weight = _rows(facts.shortcuts, [*worth.shape, count, count, count])
+    (bound, event, s, a, b), weight = _rows(bounds.shortcuts, [*worth.shape, count, count, count])
     require(chain.gaps or not len(weight), "Lower bound", "a shortcut holds only for gaps")
     gaps = np.array(now.following, dtype=object)
     weight = weight * scale
-    np.add.at(worth, (fact, event), weight * (2 * gaps[s] - gaps[a] - gaps[b]).min(axis=1))
+    np.add.at(worth, (bound, event), weight * (2 * gaps[s] - gaps[a] - gaps[b]).min(axis=1))
     for states, factor in budget.watch([(s, 2), (a, -1), (b, -1)]):
-        np.add.at(unmatched, (fact, event, states), factor * weight)
+        np.add.at(unmatched, (bound, event, states), factor * weight)
 
     # What rounding leaves unmatched is charged the most that it could be worth.
     worth -= largest_alpha * np.abs(unmatched).sum(axis=2)
     for d, own in enumerate(events):
         costs[:, d] += worth[:, sorted(set(own))].sum(axis=1)
-    return Known(flows.sum(axis=2), costs.min(axis=1) // scale)
+    return Established(flows.sum(axis=2), costs.min(axis=1) // scale)
 
 
 CHECKER = Checker(check, (SeqQuestion,), options=frozenset({"regret"}))

@@ -3,8 +3,8 @@
 What a round can achieve is a concave function of the belief b. The nodes so far bound it from above
 by their *envelope*, ``min_j b · α_j``. Its values at their beliefs bound it from below by their
 concave hull. The two bounds are furthest apart at a vertex of the envelope, so nodes are added
-there until they are within a `slack`. The facts are made at the same beliefs. One pass from the
-last round to the first then ends with a width of n slacks at most.
+there until they are within a `slack`. The belief bounds are made at the same beliefs. One pass
+from the last round to the first then ends with a width of n slacks at most.
 """
 
 from __future__ import annotations
@@ -63,8 +63,8 @@ def backward_pass(model: Model, slack: float) -> Plan:
         learner = LearnerProgram(model, stage, plan.nodes[t + 1])
         plan.nodes[t] = _fill(model, stage, learner, slack)
         beliefs = distinct(model, stage, np.array([node.belief for node in plan.nodes[t]]))
-        adversary = AdversaryProgram(model, stage, plan.facts[t + 1])
-        plan.facts[t] = [adversary.solve(belief) for belief in beliefs]
+        adversary = AdversaryProgram(model, stage, plan.bounds[t + 1])
+        plan.bounds[t] = [adversary.solve(belief) for belief in beliefs]
     return plan
 
 
@@ -83,17 +83,17 @@ def _fill(model: Model, stage: Stage, program: LearnerProgram, slack: float) -> 
         beliefs = model.with_images(np.array([node.belief for node in nodes]), stage.states)
         try:
             vertices = distinct(model, stage, _vertices(alphas))
-            floors = _hull(beliefs, (alphas * beliefs).sum(axis=1), vertices)
+            hull = _hull(beliefs, (alphas * beliefs).sum(axis=1), vertices)
         except QhullError:
             raise SearchFailed from None
 
-        ceilings = (vertices @ alphas.T).min(axis=1)
-        for v in np.flatnonzero(ceilings > floors + slack):
+        envelope = (vertices @ alphas.T).min(axis=1)
+        for v in np.flatnonzero(envelope > hull + slack):
             # A neighbour's new node may have closed the gap, and rounding may keep it open.
-            if ceilings[v] > floors[v] + slack and vertices[v].tobytes() not in tried:
+            if envelope[v] > hull[v] + slack and vertices[v].tobytes() not in tried:
                 tried.add(vertices[v].tobytes())
                 nodes.append(program.solve(vertices[v]))
-                ceilings = np.minimum(ceilings, vertices @ nodes[-1].alpha)
+                envelope = np.minimum(envelope, vertices @ nodes[-1].alpha)
     return nodes
 
 
@@ -111,13 +111,13 @@ def _hull(beliefs: Floats, values: Floats, places: Floats) -> Floats:
 def _vertices(alphas: Floats) -> Floats:
     """The beliefs at the vertices of ``min_j b · alphas[j]``, the simplex's corners among them."""
     count, size = alphas.shape
-    floor = alphas.min() - 2
+    lowest = alphas.min() - 2
     # A point is (b without its last entry, a height y), and a row (a, c) says a · point + c <= 0.
     below = np.column_stack([alphas[:, -1:] - alphas[:, :-1], np.ones(count), -alphas[:, -1]])
-    walls = -np.eye(size + 1)  # b >= 0, then y >= floor, then the last entry of b
-    walls[-2, -1] = floor
-    walls[-1, :-2] = 1
-    inside = np.append(np.full(size - 1, 1 / size), floor + 1)
-    points = HalfspaceIntersection(np.vstack([below, walls]), inside).intersections
+    box = -np.eye(size + 1)  # b >= 0, then y >= lowest, then the last entry of b
+    box[-2, -1] = lowest
+    box[-1, :-2] = 1
+    inside = np.append(np.full(size - 1, 1 / size), lowest + 1)
+    points = HalfspaceIntersection(np.vstack([below, box]), inside).intersections
     beliefs = np.column_stack([points[:, :-1], 1 - points[:, :-1].sum(axis=1)])
     return beliefs.round(DIGITS).clip(0) + 0.0  # the sum turns -0.0 into 0.0

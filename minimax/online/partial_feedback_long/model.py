@@ -11,17 +11,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from minimax.base.arrays import Floats
+from minimax.base.arrays import Exacts, Floats, Ints
 from minimax.base.budget import Budget
 from minimax.base.numbers import Indices
 from minimax.core.reduction import Symmetry
 from minimax.core.table import Table, moved
 from minimax.numerics.symmetry import Matcher
-
-Positions = NDArray[np.int64]
-Exact = NDArray[np.object_]  # Python integers, which cannot overflow
 
 # Each image of a node is a column of a linear program. This is the group of four arms.
 _LARGEST_GROUP = 24
@@ -34,10 +30,10 @@ class Stage:
     """One round."""
 
     states: list[Indices]  # gaps behind the leader, or a comparator's position alone
-    outcome: Positions  # [move]
-    event: Positions  # [move, d]
-    cost: Exact  # [state, move, d], in the table's units
-    next: Positions  # [state, move]: a state of the next round
+    outcome: Ints  # [move]
+    event: Ints  # [move, d]
+    cost: Exacts  # [state, move, d], in the table's units
+    next: Ints  # [state, move]: a state of the next round
     following: list[Indices]  # the next round's states
     largest: int  # the table's largest entry, which is the unit of all floats
 
@@ -82,16 +78,12 @@ class Model:
     """All n rounds. The state is the vector of `gaps`, or else a comparator that never changes."""
 
     def __init__(self, table: Table, n: int, gaps: bool, budget: Budget) -> None:
-        assert table.signals is not None
         self.table, self.n, self.gaps, self.budget = table, n, gaps, budget
         budget.require(n, "rounds", _BYTES_PER_ROUND)
 
-        # Events are numbered decision by decision.
-        signal_counts = [max(row) + 1 for row in table.signals]
-        first_event = np.cumsum([0, *signal_counts[:-1]])
-        self.events = sum(signal_counts)
-        self.owner = np.repeat(np.arange(len(signal_counts)), signal_counts)  # [event]: decision
-        self.event = np.array(table.signals).T + first_event  # [z, d]
+        self.owner = np.array(table.event_owners)  # [event]: decision
+        self.events = len(self.owner)
+        self.event = np.array(table.events).T  # [z, d]
         self._loss = np.array(table.loss, dtype=object).T  # [z, d]
         self.stages = self._gap_stages() if gaps else self._comparator_stages()
 
@@ -149,14 +141,14 @@ class Model:
         return Group(self.table, self.budget)
 
     @cached_property
-    def event_images(self) -> Positions:
+    def event_images(self) -> Ints:
         """[g, event]: where a symmetry takes an event."""
         images = np.empty((len(self.group), self.events), dtype=int)
         for image, member in zip(images, self.group.members):
             image[self.event] = self.event[np.ix_(member.outcomes, member.actions)]
         return images
 
-    def state_images(self, states: list[Indices]) -> Positions:
+    def state_images(self, states: list[Indices]) -> Ints:
         """[g, state]: where a symmetry takes each state of a round."""
         if len(states) == 1:
             return np.zeros((len(self.group), 1), dtype=int)
@@ -180,10 +172,10 @@ class Model:
         weights = np.arange(gaps.shape[1]) ** 2.0
         return (gaps @ (weights - weights.mean())).astype(float)
 
-    def shortcuts(self, states: list[Indices]) -> Positions:
+    def convexity_cuts(self, states: list[Indices]) -> Ints:
         """Triples (s, a, b) of a round's states, where s lies midway between a and b or next to a.
 
-        Any triple gives a true fact: see `shortcut_prices`. These few imply most of the others.
+        Any triple gives a true cut: see `cut_prices`. These few imply most of the others.
         """
         if not self.gaps:
             return np.zeros((0, 3), dtype=int)
@@ -217,8 +209,8 @@ class Model:
         return sorted(steps - {tuple(2 * change for change in step) for step in steps})
 
 
-def shortcut_prices(triples: Positions, states: list[Indices]) -> Exact:
-    """The v of the facts ``α(a) + α(b) - 2 α(s) >= v``, in the table's units."""
+def cut_prices(triples: Ints, states: list[Indices]) -> Exacts:
+    """The v of the bounds ``α(a) + α(b) - 2 α(s) >= v``, in the table's units."""
     gaps = np.array(states, dtype=object)
     s, a, b = triples.T
     return (2 * gaps[s] - gaps[a] - gaps[b]).min(axis=1)

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
@@ -17,18 +18,18 @@ from minimax.core.histories import Histories
 from minimax.core.method import Player
 from minimax.core.problem import Problem
 from minimax.core.proof import History, Moment, State, Strategies
-from minimax.core.question import Question
+from minimax.core.table import Finite, action_names
 from minimax.online.full_information import play as full_information
 from minimax.online.full_information.gaps import advance, in_user_units
 from minimax.online.partial_feedback_long.adversary import Adversary
-from minimax.online.partial_feedback_long.known import with_full_information
 from minimax.online.partial_feedback_long.model import Model
 from minimax.online.partial_feedback_long.proof import HiddenState, Memory
+from minimax.online.questions import SeqQuestion
 
 _BYTES_PER_NUMBER = 300  # a fraction, and its place in a row
 
 
-def strategies(question: Question, proof: HiddenState, limits: Limits) -> Strategies:
+def strategies(question: SeqQuestion, proof: HiddenState, limits: Limits) -> Strategies:
     players = _Players(question, proof)
     return Strategies(players.learner, players.adversary, moments=players.moments)
 
@@ -55,46 +56,47 @@ def chances_after(memory: Memory, events: Sequence[int], owners: Sequence[int]) 
 
 
 class _Players:
-    def __init__(self, question: Question, proof: HiddenState) -> None:
-        assert isinstance(question.problem, Problem)
+    def __init__(self, question: SeqQuestion, proof: HiddenState) -> None:
         self.question, self.proof, self.table = question, proof, question.table
         self.histories = Histories(question)
-        self._decisions = column_names(question.problem.decisions)
-        self._outcomes = column_names(question.problem.outcomes)
-        chosen = set(question.problem.reference)
-        named = zip(self._decisions, question.problem.decisions)
-        self._comparators = [name for name, decision in named if decision in chosen]
+        problem = cast(Finite, question.problem)
+        self._decisions, self._outcomes = action_names(problem), column_names(problem.outcomes)
+        if isinstance(problem, Problem):
+            chosen = set(problem.reference)
+            named = zip(self._decisions, problem.decisions)
+            self._comparators = [name for name, decision in named if decision in chosen]
+        else:
+            self._comparators = column_names(problem.names or range(len(problem.hypotheses)))
 
-    def learner(self, history: History) -> Distribution:
+    def learner(self, history: History) -> object:
         events = self.histories.learner(history)
         if self.proof.learner is None:
-            return self.proof.steady_play
-        return chances_after(self.proof.learner, events, self.histories.events.owners)
+            return self.histories.shaped(self.proof.steady_play)
+        play = chances_after(self.proof.learner, events, self.table.event_owners)
+        return self.histories.shaped(play)
 
-    def adversary(self, history: History) -> Distribution:
-        rounds = self.histories.adversary(history)
-        if self.proof.facts is not None:
-            positions = [(self.histories.actions(decision)[0], z) for decision, z in rounds]
-            return self._of_facts.play(positions)
-        if self.proof.full_information is not None:
-            return self._oblivious([z for _, z in rounds])
+    def adversary(self, history: History, decision: object = None) -> Distribution:
+        """It takes no notice of a deterministic learner's decision."""
+        moves = self.histories.moves(history)
+        if self._of_chain is not None:
+            return self._of_chain.play(moves)
+        if self._of_full_information is not None:
+            return self._of_full_information.after_outcomes([z for _, z in moves])
         return point_mass(self.proof.steady_outcome, self.table.outcome_count)
 
     @cached_property
-    def _of_facts(self) -> Adversary:
+    def _of_chain(self) -> Adversary | None:
         chain = self.proof.facts
-        assert chain is not None
+        if chain is None:
+            return None
         return Adversary(Model(self.table, self.question.n, chain.gaps, Budget()), chain)
 
     @cached_property
-    def _of_full_information(self) -> Strategies:
-        assert self.proof.full_information is not None
-        easier = with_full_information(self.question)
-        return full_information.strategies(easier, self.proof.full_information, Limits())
-
-    def _oblivious(self, outcomes: Sequence[int]) -> Distribution:
-        assert self._of_full_information.adversary is not None
-        return self._of_full_information.adversary(outcomes)
+    def _of_full_information(self) -> full_information.Players | None:
+        if self.proof.full_information is None:
+            return None
+        easier = self.question.with_full_information()
+        return full_information.Players(self.proof.full_information, easier)
 
     def moments(self, budget: Budget) -> Iterator[Moment]:
         if self.proof.learner is None:
@@ -103,10 +105,10 @@ class _Players:
         else:
             yield from self._nodes(self.proof.learner, budget)
 
-        if self.proof.facts is not None:
-            yield from self._facts(budget)
-        elif self.proof.full_information is not None:
-            yield from self._gaps(budget)
+        if self._of_chain is not None:
+            yield from self._belief_bounds(self._of_chain, budget)
+        elif self._of_full_information is not None:
+            yield from self._gaps(self._of_full_information, budget)
         else:
             yield Moment("adversary", None, "always", dict(zip(self._outcomes, self.adversary(()))))
 
@@ -128,13 +130,13 @@ class _Players:
                 play = {f"to node {j}": Fraction(w, memory.scale) for j, w in weights.items()}
                 yield Moment("memory", t, state, play)
 
-    def _facts(self, budget: Budget) -> Iterator[Moment]:
-        """The adversary's play for each fact and state that has weight."""
-        chain, stages = self._of_facts.chain, self._of_facts.model.stages
-        numbers = sum(facts.flows.array.size for facts in chain.rounds)
+    def _belief_bounds(self, adversary: Adversary, budget: Budget) -> Iterator[Moment]:
+        """The adversary's play for each bound and state that has weight."""
+        chain, stages = adversary.chain, adversary.model.stages
+        numbers = sum(bounds.flows.array.size for bounds in chain.rounds)
         budget.require(numbers, "numbers", _BYTES_PER_NUMBER)
-        for t, (stage, facts) in enumerate(zip(stages, chain.rounds), 1):
-            flows, states = facts.flows.exact(), stage.states
+        for t, (stage, bounds) in enumerate(zip(stages, chain.rounds), 1):
+            flows, states = bounds.flows.exact(), stage.states
             if not chain.gaps and t == 1:  # the first move names the comparator too
                 flows, states = (
                     flows.reshape(len(flows), -1, self.table.outcome_count),
@@ -142,34 +144,33 @@ class _Players:
                 )
                 prior = _normalised(flows[0].sum(axis=1).tolist())
                 yield Moment("comparator", None, None, dict(zip(self._comparators, prior)))
-            for fact, s in itertools.product(range(len(flows)), range(len(states))):
-                if flows[fact, s].any():
-                    play = dict(zip(self._outcomes, _normalised(flows[fact, s].tolist())))
-                    yield Moment("adversary", t, self._state(fact, states[s], chain.gaps), play)
+            for bound, s in itertools.product(range(len(flows)), range(len(states))):
+                if flows[bound, s].any():
+                    play = dict(zip(self._outcomes, _normalised(flows[bound, s].tolist())))
+                    yield Moment("adversary", t, self._state(bound, states[s], chain.gaps), play)
 
-    def _state(self, fact: int, state: Indices, is_gaps: bool) -> State:
+    def _state(self, bound: int, state: Indices, is_gaps: bool) -> State:
         if not is_gaps:
-            return f"fact={fact}, comparator={self._comparators[state[0]]}"
+            return f"fact={bound}, comparator={self._comparators[state[0]]}"
         gaps = zip(self._comparators, in_user_units(self.table, state))
-        return f"fact={fact}, gaps: " + ", ".join(f"{name}={gap}" for name, gap in gaps)
+        return f"fact={bound}, gaps: " + ", ".join(f"{name}={gap}" for name, gap in gaps)
 
-    def _gaps(self, budget: Budget) -> Iterator[Moment]:
+    def _gaps(self, players: full_information.Players, budget: Budget) -> Iterator[Moment]:
         """The adversary of full information, at each vector of gaps that it reaches."""
-        assert self.proof.full_information is not None
-        n, recursion = self.question.n, self.proof.full_information
+        n, recursion = self.question.n, players.proof
         reached: dict[Indices, Indices] = {(0,) * len(self._comparators): ()}  # to some outcomes
         for t in range(1, n + 1):
             following: dict[Indices, Indices] = {}
             for gaps, outcomes in budget.watch(sorted(reached.items())):
-                play = self._oblivious(outcomes)
+                play = players.after_outcomes(outcomes)
                 state = dict(zip(self._comparators, in_user_units(self.table, gaps)))
                 yield Moment("adversary", t, state, dict(zip(self._outcomes, play)))
                 for z in itertools.compress(range(len(play)), play):
                     step = advance(
                         self.table, gaps, z, n - t, recursion.cap, False, recursion.by_pairs
                     )
-                    assert step is not None  # only realizable games forbid an outcome
-                    following.setdefault(step.gaps, (*outcomes, z))
+                    if step is not None:
+                        following.setdefault(step.gaps, (*outcomes, z))
             reached = following
 
 

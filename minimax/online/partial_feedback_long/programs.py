@@ -12,9 +12,10 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from scipy import sparse
 
-from minimax.base.arrays import Floats
+from minimax.base.arrays import Floats, Ints
+from minimax.base.budget import Budget
 from minimax.numerics.linear.highs import INF, FloatProgram, Option
-from minimax.online.partial_feedback_long.model import Model, Positions, Stage, shortcut_prices
+from minimax.online.partial_feedback_long.model import Model, Stage, cut_prices
 
 DIGITS = 9  # beliefs that agree in so many digits are one
 _NOISE = 1e-11  # a weight below this is the solver's rounding
@@ -24,6 +25,9 @@ _BYTES_PER_ENTRY = 150  # in HiGHS, and in the arrays from which the program is 
 # The entries are chances and losses of like size, and a warm start must not be undone.
 _OPTIONS: dict[str, Option] = {"presolve": "off", "simplex_scale_strategy": 0}
 _PRIMAL = 4  # HiGHS's number for the simplex method that suits a change of the objective
+# Seconds for a program and for each of its entries, as measured on bandits with two and three arms.
+_WORK_TO_BUILD, _WORK_TO_BUILD_ENTRY = 3e-3, 2e-7
+_WORK_TO_SOLVE, _WORK_TO_SOLVE_ENTRY = 2e-4, 5e-8
 
 
 class SearchFailed(Exception):
@@ -33,8 +37,8 @@ class SearchFailed(Exception):
 class Links(NamedTuple):
     """Sparse weights [event, target]. A target is ``j |G| + g``: item j's image under g."""
 
-    event: Positions
-    target: Positions
+    event: Ints
+    target: Ints
     weight: Floats
 
     @classmethod
@@ -53,18 +57,18 @@ class Node(NamedTuple):
     flow: Floats  # [state, move]: the adversary's reply
 
 
-class Fact(NamedTuple):
+class BeliefBound(NamedTuple):
     """``belief · α >= value`` for every learner."""
 
     belief: Floats  # [state]
     value: float
     flow: Floats  # [state, move]: π
-    links: Links  # μ on the next round's facts
-    shortcuts: Links  # μ on the free facts, where a target is a row of `Model.shortcuts`
+    links: Links  # μ on the next round's bounds
+    convexity_cuts: Links  # μ on the free bounds, where a target is a row of `Model.convexity_cuts`
     play: Floats  # [d]: the learner's reply
 
 
-Item = TypeVar("Item", Node, Fact)
+Item = TypeVar("Item", Node, BeliefBound)
 
 
 def posteriors(model: Model, stage: Stage, flow: Floats) -> Floats:
@@ -97,9 +101,19 @@ def _for_each_event(model: Model, block: Floats | sparse.sparray) -> sparse.csr_
 
 def _program(model: Model, entries: int, **options: int) -> FloatProgram:
     model.budget.require(entries, "entries in a linear program", _BYTES_PER_ENTRY)
+    model.budget.spend(_WORK_TO_BUILD + entries * _WORK_TO_BUILD_ENTRY)
     program = FloatProgram(model.budget, **_OPTIONS, **options)
     program.thread_from = _THREAD_FROM
     return program
+
+
+def _solved(program: FloatProgram, entries: int, budget: Budget) -> tuple[Floats, Floats]:
+    """The variables and the duals at an optimum."""
+    budget.spend(_WORK_TO_SOLVE + entries * _WORK_TO_SOLVE_ENTRY)
+    solution = program.solve()
+    if solution is None:
+        raise SearchFailed
+    return solution
 
 
 class LearnerProgram:
@@ -112,7 +126,8 @@ class LearnerProgram:
         if later:
             alphas = model.with_images(np.array([node.alpha for node in later]), stage.following)
         targets = len(alphas)
-        self._program = _program(model, stage.cost.size * targets, simplex_strategy=_PRIMAL)
+        self._entries = stage.cost.size * targets
+        self._program = _program(model, self._entries, simplex_strategy=_PRIMAL)
 
         columns = states + decisions + model.events * targets
         self._program.add_columns(np.zeros(columns), free=np.arange(columns) < states)
@@ -130,20 +145,17 @@ class LearnerProgram:
         totals = np.append(np.zeros(model.events), 1)
         self._program.add_rows(sums, totals, totals)
 
-    def solve(self, belief: Floats, ceiling: Floats | None = None, doubt: float = 1e-7) -> Node:
-        """The best node for a belief, among those whose α is at most `ceiling`.
+    def solve(self, belief: Floats, at_most: Floats | None = None, doubt: float = 1e-7) -> Node:
+        """The best node for a belief, among those whose α is within `at_most`.
 
         Each state gets the weight `doubt` on top, so that none is neglected for nothing.
         """
         states, moves, decisions = self.stage.cost.shape
-        if ceiling is None:
-            ceiling = np.full(states, INF)
+        if at_most is None:
+            at_most = np.full(states, INF)
         self._program.set_cost(belief + doubt)
-        self._program.bound_columns(-INF, ceiling)
-        solution = self._program.solve()
-        if solution is None:
-            raise SearchFailed
-        x, duals = solution
+        self._program.bound_columns(-INF, at_most)
+        x, duals = _solved(self._program, self._entries, self.model.budget)
         weights = x[states + decisions :].reshape(self.model.events, -1)
         flow = duals[: states * moves].reshape(states, moves).clip(0)
         play = x[states : states + decisions].clip(0)
@@ -151,27 +163,29 @@ class LearnerProgram:
 
 
 class AdversaryProgram:
-    """Maximises v. The variables are v, π[state, move] and μ[event, target or shortcut]."""
+    """Maximises v. The variables are v, π[state, move] and μ[event, target or cut]."""
 
-    def __init__(self, model: Model, stage: Stage, later: Sequence[Fact]) -> None:
+    def __init__(self, model: Model, stage: Stage, later: Sequence[BeliefBound]) -> None:
         self.model, self.stage = model, stage
         decisions = stage.cost.shape[2]
         count = len(stage.following)
         beliefs, values = np.eye(count), np.zeros(count)  # after the last round
         if later:
-            beliefs = model.with_images(np.array([fact.belief for fact in later]), stage.following)
-            values = np.repeat([fact.value for fact in later], len(model.group))
+            beliefs = model.with_images(
+                np.array([bound.belief for bound in later]), stage.following
+            )
+            values = np.repeat([bound.value for bound in later], len(model.group))
         self._targets = len(values)
 
-        triples = model.shortcuts(stage.following)
-        entries = model.events * (beliefs.size + triples.size) + 2 * stage.cost.size
-        self._program = _program(model, entries)
+        triples = model.convexity_cuts(stage.following)
+        self._entries = model.events * (beliefs.size + triples.size) + 2 * stage.cost.size
+        self._program = _program(model, self._entries)
         signs = np.tile([-2.0, 1.0, 1.0], len(triples))
         places = (triples.ravel(), np.repeat(np.arange(len(triples)), 3))
         signed = sparse.coo_array((signs, places), shape=(count, len(triples)))
-        prices = (shortcut_prices(triples, stage.following) / stage.largest).astype(float)
-        facts = sparse.hstack([sparse.coo_array(beliefs.T), signed])  # [next state, fact]
-        worth = np.concatenate([values, prices])  # [fact]
+        prices = (cut_prices(triples, stage.following) / stage.largest).astype(float)
+        bounds = sparse.hstack([sparse.coo_array(beliefs.T), signed])  # [next state, bound]
+        worth = np.concatenate([values, prices])  # [bound]
 
         owns = np.arange(decisions)[:, None] == model.owner  # [d, event]
         now = stage.float_cost.reshape(-1, decisions).T
@@ -179,8 +193,8 @@ class AdversaryProgram:
             [
                 # π has the belief as its marginal.
                 [None, _by_state(stage), None],
-                # Each posterior is a combination of facts.
-                [None, _arrivals(model, stage), -_for_each_event(model, facts)],
+                # Each posterior is a combination of bounds.
+                [None, _arrivals(model, stage), -_for_each_event(model, bounds)],
                 # Each decision costs at least v.
                 [-np.ones((decisions, 1)), now, np.kron(owns, worth)],
             ]
@@ -191,25 +205,22 @@ class AdversaryProgram:
         upper[-decisions:] = INF
         self._program.add_rows(rows, 0, upper)
 
-    def solve(self, belief: Floats) -> Fact:
-        """The best fact about a belief."""
+    def solve(self, belief: Floats) -> BeliefBound:
+        """The best bound about a belief."""
         states, moves, decisions = self.stage.cost.shape
         self._program.fix_rows(belief)
-        solution = self._program.solve()
-        if solution is None:
-            raise SearchFailed
-        x, duals = solution
+        x, duals = _solved(self._program, self._entries, self.model.budget)
         flow = x[1 : 1 + states * moves].reshape(states, moves).clip(0)
         weights = x[1 + states * moves :].reshape(self.model.events, -1)
-        links, shortcuts = map(Links.of, np.hsplit(weights, [self._targets]))
-        return Fact(belief, float(x[0]), flow, links, shortcuts, duals[-decisions:].clip(0))
+        links, cuts = map(Links.of, np.hsplit(weights, [self._targets]))
+        return BeliefBound(belief, float(x[0]), flow, links, cuts, duals[-decisions:].clip(0))
 
 
 class Plan(NamedTuple):
-    """Nodes and facts for every round. The first round has one of each."""
+    """Nodes and bounds for every round. The first round has one of each."""
 
     nodes: list[list[Node]]
-    facts: list[list[Fact]]
+    bounds: list[list[BeliefBound]]
 
     @classmethod
     def empty(cls, n: int) -> Plan:
@@ -219,7 +230,7 @@ class Plan(NamedTuple):
     @property
     def lower(self) -> float:
         """An estimate, like `upper`: a total in multiples of the table's largest entry."""
-        return self.facts[0][0].value
+        return self.bounds[0][0].value
 
     @property
     def upper(self) -> float:
@@ -230,7 +241,7 @@ class Plan(NamedTuple):
         return self.upper - self.lower
 
 
-def in_order(model: Model, stage: Stage, beliefs: Floats) -> tuple[Floats, Positions]:
+def in_order(model: Model, stage: Stage, beliefs: Floats) -> tuple[Floats, Ints]:
     """Each belief's image that leans furthest one way, and an order with like neighbours."""
     images = model.with_images(beliefs, stage.states).reshape(len(beliefs), len(model.group), -1)
     leans = images @ model.lean(stage.states)  # [belief, g]

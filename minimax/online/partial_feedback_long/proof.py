@@ -1,7 +1,7 @@
-"""The proof of a game with a hidden state: a learner with a finite memory and facts about beliefs.
+"""The proof of a game with a hidden state: a learner with a finite memory, and belief bounds.
 
 The states of a round are all that can be reached, in increasing order. After the last round there
-is one node, and one fact for each state; nothing is to come there.
+is one node, and one bound for each state; nothing is to come there.
 """
 
 from __future__ import annotations
@@ -23,12 +23,12 @@ class Nodes:
 
 
 @dataclass(frozen=True)
-class Facts:
-    """The facts of one round."""
+class BeliefBounds:
+    """The belief bounds of one round. `shortcuts` are the weights of convexity cuts."""
 
-    flows: Integers  # [fact, state, move]
-    links: Integers  # rows (fact, event, fact of the next round, weight)
-    shortcuts: Integers  # rows (fact, event, s, a, b, weight), with states of the next round
+    flows: Integers  # [bound, state, move]
+    links: Integers  # rows (bound, event, bound of the next round, weight)
+    shortcuts: Integers  # rows (bound, event, s, a, b, weight), with states of the next round
 
 
 @dataclass(frozen=True)
@@ -42,11 +42,11 @@ class Memory:
 
 @dataclass(frozen=True)
 class Chain:
-    """Facts that lead up to the first fact of the first round."""
+    """Belief bounds that lead up to the first bound of the first round."""
 
     gaps: bool
     scale: int  # the denominator of every flow and weight
-    rounds: tuple[Facts, ...]
+    rounds: tuple[BeliefBounds, ...]
 
 
 @dataclass(frozen=True)

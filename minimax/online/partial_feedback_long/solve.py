@@ -1,7 +1,7 @@
-"""Narrows the interval of a game with partial feedback, where the exact program is too large.
+"""Proves a first interval for a game with partial feedback, and narrows it if the game is long.
 
-It yields nothing if the exact program is the better method. It ends short of `tol` if progress
-stalls, and the exact program then gets its turn.
+It ends short of `tol` if an exact method is the better one, or if progress stalls. That method then
+gets its turn, and the interval stands if a limit cuts it short.
 """
 
 from __future__ import annotations
@@ -9,21 +9,32 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 
-from minimax.base.budget import Budget
+from minimax.base.budget import AMPLE_WORK, Budget
 from minimax.core.method import Solver
 from minimax.core.proof import Proved
-from minimax.core.question import Question
 from minimax.online.partial_feedback import size
+from minimax.online.partial_feedback_long.best_bounds import steady_bounds
+from minimax.online.questions import SeqQuestion
 
 
-def solve(question: Question, tol: Fraction, budget: Budget) -> Iterator[Proved]:
-    table = question.table_within(budget)
-    if not tol or size.is_small(question, budget):
+def solve(question: SeqQuestion, tol: Fraction, budget: Budget) -> Iterator[Proved]:
+    question.table_within(budget)
+    if question.randomized and not tol and not size.fits(question, budget):
+        return  # the exact program refuses it at once
+    best = steady_bounds(question, budget)
+    if best is None:
+        return
+    is_short = size.is_small(question, budget) and (
+        tol or size.expected_work(question) < AMPLE_WORK
+    )
+    if is_short or not question.randomized:
+        if best.width > tol:  # otherwise it would take the place of the exact method's strategies
+            yield best.proved
         return
     # The search needs parts of SciPy that take longer to load than a small game takes to solve.
     from minimax.online.partial_feedback_long import narrowing
 
-    yield from narrowing.intervals(question, table, tol, budget)
+    yield from narrowing.intervals(best, tol, budget)
 
 
 SOLVER = Solver(solve)

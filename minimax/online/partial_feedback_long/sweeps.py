@@ -1,7 +1,7 @@
 """Chooses the beliefs when there are many states: by following the game forwards.
 
 A forward sweep draws a few posteriors in each round. A backward sweep then solves both programs at
-these, and again at the beliefs of all the nodes and facts that are in use. A node that is solved
+these, and again at the beliefs of all the nodes and bounds that are in use. A node that is solved
 again may not get worse in any state, so neither bound falls back by much.
 """
 
@@ -18,7 +18,7 @@ from minimax.base.arrays import Floats
 from minimax.online.partial_feedback_long.model import Model, Stage
 from minimax.online.partial_feedback_long.programs import (
     AdversaryProgram,
-    Fact,
+    BeliefBound,
     Item,
     LearnerProgram,
     Node,
@@ -35,8 +35,8 @@ _LEARNER_SHARE = 0.65  # of the reply to the learner's node, in the flow that is
 _STRAY = 0.03  # of moves at random in that flow, so that no state is ruled out for good
 _DOUBT = 1e-4  # the weight that a node gives to states that its belief rules out
 _EXPLORE = 0.1  # added to each decision's chance, since the learner may yet change its mind
-_RARE = 1e-4  # a fact that is reached less often than this is dropped
-_SELDOM = 0.02  # added to each decision's chance in that count, so that no event loses all facts
+_RARE = 1e-4  # a bound that is reached less often than this is dropped
+_SELDOM = 0.02  # added to each decision's chance in that count, so that no event loses all bounds
 _UNSEEN = 1e-7  # an event with less chance has no posterior
 _LEEWAY = 1e-8  # on a node's old α: ten times the tolerance of the linear programs
 # Progress has stalled if this many sweeps together have kept more than this share of the width.
@@ -62,15 +62,15 @@ class Sweeps:
     def step(self, target: float) -> Plan:
         model = self.model
         if self._plan is None:
-            # With a fact about each single state, every posterior can be matched.
+            # With a bound about each single state, every posterior can be matched.
             largest = max(len(stage.states) for stage in model.stages)
             model.budget.require(largest**2 * len(model.group), "chances", 8 * model.events)
             beliefs = [np.eye(len(stage.states)) for stage in model.stages]
             kept = Plan.empty(model.n)
         else:
             beliefs = self._forwards(self._plan, _MORE_DRAWS * len(self._widths))
-            nodes, facts = self._plan
-            kept = Plan(_in_use(model, nodes, 0), _in_use(model, facts, _RARE))
+            nodes, bounds = self._plan
+            kept = Plan(_in_use(model, nodes, 0), _in_use(model, bounds, _RARE))
         self._plan = self._backwards(beliefs, kept)
         self._widths.append(self._plan.width)
         return self._plan
@@ -81,7 +81,7 @@ class Sweeps:
         beliefs = [np.ones((1, 1))]
         for t, stage in enumerate(model.stages[:-1]):
             learner = LearnerProgram(model, stage, plan.nodes[t + 1])
-            adversary = AdversaryProgram(model, stage, plan.facts[t + 1])
+            adversary = AdversaryProgram(model, stage, plan.bounds[t + 1])
             branches = [
                 _branches(
                     model, stage, learner.solve(belief, None, _DOUBT), adversary.solve(belief)
@@ -106,17 +106,17 @@ class Sweeps:
             learner = LearnerProgram(model, stage, plan.nodes[t + 1])
             plan.nodes[t] = _nodes(learner, new, kept.nodes[t], model.lean(stage.states))
 
-            adversary = AdversaryProgram(model, stage, plan.facts[t + 1])
-            every = np.vstack([new, *(fact.belief for fact in kept.facts[t])])
-            if not _shortcuts_join_all(model, stage):
+            adversary = AdversaryProgram(model, stage, plan.bounds[t + 1])
+            every = np.vstack([new, *(bound.belief for bound in kept.bounds[t])])
+            if not _cuts_join_all(model, stage):
                 every = np.vstack([every, np.eye(len(stage.states))])
-            plan.facts[t] = [adversary.solve(belief) for belief in distinct(model, stage, every)]
+            plan.bounds[t] = [adversary.solve(belief) for belief in distinct(model, stage, every)]
         return plan
 
 
-def _shortcuts_join_all(model: Model, stage: Stage) -> bool:
-    """If so, any posterior can be matched without a fact about each single state."""
-    s, a, b = model.shortcuts(stage.states).T
+def _cuts_join_all(model: Model, stage: Stage) -> bool:
+    """If so, any posterior can be matched without a bound about each single state."""
+    s, a, b = model.convexity_cuts(stage.states).T
     size, direct = len(stage.states), a == b
     graph = coo_array((np.ones(direct.sum()), (s[direct], a[direct])), shape=(size, size))
     parts, _ = connected_components(graph, connection="strong")
@@ -129,9 +129,9 @@ def _nodes(program: LearnerProgram, new: Floats, kept: list[Node], lean: Floats)
     tasks: list[tuple[Floats, Floats | None]] = [(belief, None) for belief in new]
     tasks += [(node.belief, node.alpha + _LEEWAY) for node in kept]
     nodes = []
-    for belief, ceiling in sorted(tasks, key=lambda task: task[0] @ lean):
+    for belief, at_most in sorted(tasks, key=lambda task: task[0] @ lean):
         try:
-            nodes.append(program.solve(belief, ceiling, _DOUBT))
+            nodes.append(program.solve(belief, at_most, _DOUBT))
         except SearchFailed:  # rounding has put the old α just out of reach
             nodes.append(program.solve(belief, None, _DOUBT))
     return nodes
@@ -139,25 +139,25 @@ def _nodes(program: LearnerProgram, new: Floats, kept: list[Node], lean: Floats)
 
 class _Branches(NamedTuple):
     beliefs: Floats  # [branch, next state]
-    weights: Floats  # [branch]: how much a new node and fact there are worth
+    weights: Floats  # [branch]: how much a new node and bound there are worth
 
 
-def _branches(model: Model, stage: Stage, node: Node, fact: Fact) -> _Branches:
+def _branches(model: Model, stage: Stage, node: Node, bound: BeliefBound) -> _Branches:
     """The posteriors that follow one belief.
 
     Each program's adversary exploits the errors of its own side, so a mixture is a better guide.
     """
-    flow = _LEARNER_SHARE * node.flow / node.flow.sum() + (1 - _LEARNER_SHARE) * fact.flow
+    flow = _LEARNER_SHARE * node.flow / node.flow.sum() + (1 - _LEARNER_SHARE) * bound.flow
     flow = (1 - _STRAY) * flow + _STRAY * node.belief[:, None] / flow.shape[1]
     joint = posteriors(model, stage, flow)
     chances = joint.sum(axis=1)
-    play = (node.play + fact.play) / 2 + _EXPLORE
+    play = (node.play + bound.play) / 2 + _EXPLORE
     seen = chances > _UNSEEN
     return _Branches(joint[seen] / chances[seen, None], (chances * play[model.owner])[seen])
 
 
 def _in_use(model: Model, layers: list[list[Item]], rare: float) -> list[list[Item]]:
-    """The nodes, or the facts, that the first one leads to with more than this weight."""
+    """The nodes, or the bounds, that the first one leads to with more than this weight."""
     kept = []
     reach = np.ones(1)
     for layer, following in itertools.pairwise(layers):

@@ -7,10 +7,9 @@ import pytest
 
 import minimax as mm
 from minimax.base.budget import Budget, Limits
-from minimax.checking.game import game_of
+from minimax.base.numbers import histogram
 from minimax.core.histories import Histories
-from minimax.evaluation.questions import WorstRegretQuestion
-from minimax.online.partial_feedback import check_learner, play
+from minimax.online.partial_feedback import play
 from minimax.online.partial_feedback.check import check
 from minimax.online.partial_feedback.proof import SequenceForm, Tabulated
 from minimax.online.questions import SeqQuestion
@@ -29,7 +28,6 @@ def test_a_proof_by_hand():
 @pytest.mark.parametrize(
     ("question", "message"),
     [
-        (WorstRegretQuestion(APPLE, 1), "does not apply to this game"),
         (SeqQuestion(naive.BIT, 1), "does not apply to full information"),
         (replace(QUESTION, adversary="stochastic"), "does not apply to a stochastic adversary"),
         (replace(QUESTION, randomized=False), "does not apply to a deterministic learner"),
@@ -74,23 +72,27 @@ def random_learner(draw, histories, ignores_order):
     learner, events = Tabulated(ignores_order, {}), len(histories.events)
     for t in range(histories.question.n):
         for past in itertools.product(range(events), repeat=t):
-            key = play.key_of(learner, past, events)
+            key = histogram(past, events) if ignores_order else past
             learner.plays[key] = random_play(draw, len(histories.problem.decisions))
     return learner
 
 
 @pytest.mark.parametrize("adversary", ["adaptive", "oblivious"])
 @pytest.mark.parametrize("ignores_order", [False, True])
-@pytest.mark.parametrize("signals", [None, 2])
-def test_any_learners_worst_case_is_the_definitions(adversary, ignores_order, signals):
-    problem = naive.random_game(2, 3, 2, signals)
+def test_any_learners_worst_case_is_the_definitions(adversary, ignores_order):
+    problem = naive.random_game(2, 3, 2, signals=2)
     question = SeqQuestion(problem, 3, adversary)
-    histories, game = Histories(question), game_of(question, Budget())
-    learner = random_learner(random.Random(0), histories, ignores_order)
-    worst = getattr(check_learner, f"against_{adversary}")(game, 3, learner, Budget())
-    assert worst * game.unit == naive.worst_regret(
-        problem, 3, lambda history: play.play_of(learner, histories, history), adversary
-    )
+    proof = SequenceForm(random_learner(random.Random(0), Histories(question), ignores_order), {})
+    _, upper = check(question, proof, Budget())
+    learner = play.strategies(question, proof, Limits()).learner
+    assert 3 * upper == naive.worst_regret(problem, 3, learner, adversary)
+
+
+def test_an_adversary_may_not_play_a_forbidden_outcome():
+    game = mm.Problem([[0, 1], [1, 1]], feedback=APPLE.feedback)
+    question = SeqQuestion(game, 1, regret=mm.regrets.budget(0))
+    with pytest.raises(mm.CertificateError, match="plays a forbidden outcome"):
+        check(question, replace(PROOF, adversary={((), (0, 0, 0)): HALVES}), Budget())
 
 
 @pytest.mark.parametrize("adversary", ["adaptive", "oblivious"])
@@ -100,7 +102,10 @@ def test_the_best_reply_to_any_adversary_is_the_definitions(adversary, seed):
     question = SeqQuestion(problem, 3, adversary)
 
     class Improvised(dict):
-        def get(self, node, default):
+        def __contains__(self, node):
+            return True
+
+        def __missing__(self, node):
             return self.setdefault(node, random_play(draw, 3))
 
     proof = SequenceForm(random_learner(draw, Histories(question), False), Improvised())

@@ -77,7 +77,7 @@ def engine(game, n, gaps, steps=2, slack=None):
         *_, plan = (sweeps.step(0) for _ in range(steps))
     else:
         plan = backward_pass(model, slack)
-    memory, chain = certify.memory_of(model, plan.nodes), certify.chain_of(model, plan.facts)
+    memory, chain = certify.memory_of(model, plan.nodes), certify.chain_of(model, plan.bounds)
     lower = certify.lower_bound(model, chain) * question.table.unit / n
     upper = certify.upper_bound(model, memory) * question.table.unit / n
     steady = (Fraction(1), *[Fraction(0)] * (len(game.loss) - 1))

@@ -7,9 +7,14 @@ import pytest
 import minimax as mm
 from minimax.base.arrays import Integers
 from minimax.base.budget import Budget, Limits
-from minimax.evaluation.questions import WorstRegretQuestion
 from minimax.online.partial_feedback_long.check import check
-from minimax.online.partial_feedback_long.proof import Chain, Facts, HiddenState, Memory, Nodes
+from minimax.online.partial_feedback_long.proof import (
+    BeliefBounds,
+    Chain,
+    HiddenState,
+    Memory,
+    Nodes,
+)
 from minimax.online.questions import SeqQuestion
 from tests import naive
 
@@ -17,6 +22,11 @@ from tests import naive
 GAME = mm.Problem([[0, 1], [1, 0]], feedback=[[0, 0], [0, 1]])
 ADAPTIVE = SeqQuestion(GAME, 1)
 PSEUDO = replace(ADAPTIVE, regret=mm.regrets.pseudo())
+BUDGET = replace(ADAPTIVE, regret=mm.regrets.budget(0))
+COSTLY = mm.Problem([[1, 2], [2, 1]], feedback=GAME.feedback)
+ONE_HYPOTHESIS = SeqQuestion(mm.SupervisedProblem([[1]], feedback="apple"), 1, realizable=True)
+TWO_POINTS = mm.problems.thresholds(2).with_feedback("apple")
+RECURSION = mm.seq_value(naive.BIT, 1)._proof
 HALVES = (F(1, 2), F(1, 2))
 
 
@@ -26,7 +36,7 @@ def empty(width):
 
 LINKS = [[0, event, 0, 2] for event in range(3)]
 NODES = Nodes(Integers([[1, 1]]), Integers(LINKS))
-FACTS = Facts(Integers([[[1, 1]]]), empty(4), empty(6))
+FACTS = BeliefBounds(Integers([[[1, 1]]]), empty(4), empty(6))
 WITH_COMPARATOR = replace(FACTS, flows=Integers([[[1, 0, 0, 1]]]))
 STEADY = HiddenState(HALVES, 0)
 
@@ -53,11 +63,11 @@ def test_proofs_by_hand():
 def test_a_posterior_that_is_not_matched_is_charged():
     """With no signals the second round is worth 1/2 too, but only as far as it is reached."""
     question = SeqQuestion.ask(mm.Problem(GAME.loss, feedback=[[0, 0]] * 2), 2, regret="pseudo")
-    second = Facts(Integers([[[50, 0], [0, 50]]]), empty(4), empty(6))
+    second = BeliefBounds(Integers([[[50, 0], [0, 50]]]), empty(4), empty(6))
 
     def lower(weight):
         links = Integers([[0, event, 0, weight] for event in range(2)])
-        first = Facts(Integers([[[50, 0, 0, 50]]]), links, empty(6))
+        first = BeliefBounds(Integers([[[50, 0, 0, 50]]]), links, empty(6))
         proof = replace(STEADY, facts=Chain(False, 100, (first, second)))
         return 2 * check(question, proof, Budget())[0]
 
@@ -66,13 +76,60 @@ def test_a_posterior_that_is_not_matched_is_charged():
     assert lower(90) == F(1, 2) + F(45, 100) - 2 * F(1, 10)
 
 
+def test_the_learners_bound_is_rounded_up_and_the_adversarys_down():
+    """At a scale of 2, each bound moves to a multiple of 1/2, away from the value."""
+    blind = mm.Problem(GAME.loss, feedback=[[0, 0]] * 2)
+    question = SeqQuestion.ask(blind, 2, regret="pseudo")
+    # After the first decision the memory is in either node, and after the second in node 0.
+    links = Integers([[0, 0, 0, 1], [0, 0, 1, 1], [0, 1, 0, 2]])
+    stay = Integers([[node, event, 0, 2] for node in range(2) for event in range(2)])
+    nodes = Nodes(Integers([[1, 1]]), links), Nodes(Integers([[1, 1], [2, 0]]), stay)
+    proof = replace(STEADY, learner=Memory(False, 2, nodes))
+    assert 2 * check(question, proof, Budget())[1] == F(3, 2)  # the true worst case is 9/8
+
+    # Half a bound of 1/2 makes 3/4 in all. The other half is matched by a bound of 0.
+    second = BeliefBounds(Integers([[[1, 0], [0, 1]], [[0, 1], [1, 0]]]), empty(4), empty(6))
+    links = Integers(
+        [[0, event, 0, 1] for event in range(2)] + [[0, event, 1, 1] for event in range(2)]
+    )
+    first = BeliefBounds(Integers([[[1, 0, 0, 1]]]), links, empty(6))
+    proof = replace(STEADY, facts=Chain(False, 2, (first, second)))
+    assert 2 * check(question, proof, Budget())[0] == F(1, 2)
+
+
+def test_cuts_that_cancel_in_the_beliefs_gain_nothing():
+    solution = mm.seq_value(mm.problems.apple_tasting(), 6, tol="1/50", memory_limit=10**6)
+    chain = solution._proof.facts
+    assert chain.gaps
+    first, *later = chain.rounds
+    there_and_back = [
+        [0, e, *cut, 100 * chain.scale] for e in range(3) for cut in ([0, 1, 1], [1, 0, 0])
+    ]
+    first = replace(first, shortcuts=Integers(first.shortcuts.array.tolist() + there_and_back))
+    proof = replace(solution._proof, facts=replace(chain, rounds=(first, *later)))
+    assert check(solution._question, proof, Budget())[0] < solution.lower
+
+
+def test_a_budget_may_end_the_game_before_the_learner_has_gained():
+    """The last decision beats the comparator by 1 in each round, so the upper bound is loose."""
+    game = mm.Problem([[1], [0]], feedback=[[0], [0]], reference=[0])
+    question = SeqQuestion(game, 2, regret=mm.regrets.budget(2))
+    assert check(question, HiddenState((F(0), F(1)), 0), Budget()) == (-1, 0)
+
+
 @pytest.mark.parametrize(
     ("question", "proof", "message"),
     [
-        (WorstRegretQuestion(GAME, 1), STEADY, "does not apply to this kind of value"),
         (SeqQuestion(naive.BIT, 1), STEADY, "does not apply to full information"),
         (replace(ADAPTIVE, adversary="stochastic"), STEADY, "to a stochastic adversary"),
-        (replace(ADAPTIVE, randomized=False), STEADY, "to a deterministic learner"),
+        (replace(ADAPTIVE, randomized=False), learner(), "to a deterministic learner"),
+        (replace(ADAPTIVE, randomized=False), STEADY, "a play is not deterministic"),
+        (BUDGET, learner(), "need one context, and every outcome allowed"),
+        (ONE_HYPOTHESIS, facts(), "need one context, and every outcome allowed"),
+        (SeqQuestion(TWO_POINTS, 1), learner(), "need one context, and every outcome allowed"),
+        (ONE_HYPOTHESIS, STEADY, "the outcome is not realizable"),
+        (replace(BUDGET, problem=COSTLY), STEADY, "repeating the outcome passes the budget"),
+        (BUDGET, replace(STEADY, full_information=RECURSION), "ignores the budget"),
         (replace(ADAPTIVE, regret=mm.regrets.swap()), STEADY, "does not apply to this regret"),
         (ADAPTIVE, learner(gaps=False), "no upper bound on adaptive regret"),
         (replace(ADAPTIVE, adversary="oblivious"), facts(gaps=False), "is not oblivious"),
@@ -100,7 +157,7 @@ def test_guards(question, proof, message):
 
 
 def test_the_proof_of_full_information_is_checked_against_this_table():
-    proof = replace(STEADY, full_information=mm.seq_value(naive.BIT, 1)._proof)
+    proof = replace(STEADY, full_information=RECURSION)
     assert check(ADAPTIVE, proof, Budget()) == HALVES
     other = mm.Problem([[0, 3], [1, 0]], feedback=GAME.feedback)
     with pytest.raises(mm.CertificateError):

@@ -27,7 +27,7 @@ def test_both_players_keep_their_bounds_on_adaptive_regret(game):
     assert naive.best_reply(game, 3, cached(solution.adversary)) >= solution.total.lower
 
 
-def test_an_adversary_that_takes_shortcuts_keeps_its_bound():
+def test_an_adversary_that_takes_convexity_cuts_keeps_its_bound():
     solution = engine(TWO, 5, gaps=True)
     assert sum(len(facts.shortcuts.array) for facts in solution._proof.facts.rounds) > 0
     assert naive.best_reply(TWO, 5, cached(solution.adversary)) >= solution.total.lower
@@ -75,7 +75,7 @@ def test_the_adversary_of_oblivious_regret_ignores_decisions():
     assert naive.best_reply(game, solution.n, cached(solution.adversary)) >= solution.total.lower
 
 
-def test_the_table_lists_memory_and_facts():
+def test_the_table_lists_memory_and_belief_bounds():
     rows = engine(TWO, 3, gaps=False, slack=1e-2).table()
     assert [*dict.fromkeys(row["player"] for row in rows)] == [
         "learner",

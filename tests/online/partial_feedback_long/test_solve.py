@@ -170,12 +170,65 @@ def test_limits_keep_what_was_proved(limit):
     assert caught.value.partial.upper == F(1, 2)
 
 
-def test_states_that_no_shortcut_joins_keep_their_facts():
+def test_states_that_no_cut_joins_keep_their_bounds():
     game = mm.Problem([[0, 7, 2], [5, 0, 9], [3, 4, 0]], feedback=[[0, 0, 1], [0, 1, 1], [0, 1, 0]])
     model = Model(SeqQuestion(game, 3).table, 3, True, Budget())
     search = sweeps.Sweeps(model)
     *_, plan = (search.step(0) for _ in range(3))
-    apart = [t for t in (1, 2) if not sweeps._shortcuts_join_all(model, model.stages[t])]
+    apart = [t for t in (1, 2) if not sweeps._cuts_join_all(model, model.stages[t])]
     assert apart
     for t in apart:
-        assert sum(fact.belief.max() == 1 for fact in plan.facts[t]) == len(model.stages[t].states)
+        assert sum(fact.belief.max() == 1 for fact in plan.bounds[t]) == len(model.stages[t].states)
+
+
+def cut_short(monkeypatch, problem, n, **options):
+    """What is proved when the exact program runs out of time."""
+
+    def out_of_time(*_):
+        raise mm.LimitError("Time has run out.")
+
+    monkeypatch.setattr("minimax.online.partial_feedback.solve.AdversaryTree", out_of_time)
+    with pytest.raises(mm.LimitError, match="No exact value was proved") as caught:
+        mm.seq_value(problem, n, **options)
+    return mm.verify(caught.value.partial)
+
+
+def test_a_long_exact_job_proves_a_rough_interval_first(monkeypatch):
+    rough = cut_short(monkeypatch, mm.problems.bandit(2), 9)
+    assert rough.upper - rough.lower <= F(1, 50)
+
+
+def test_a_short_exact_job_proves_the_steady_bounds_first(monkeypatch):
+    rough = cut_short(monkeypatch, APPLE, 3, regret="budget:1")
+    assert (rough.lower, rough.upper) == (0, F(1, 2))
+
+
+@pytest.mark.parametrize("proper", [False, True], ids=["improper", "proper"])
+def test_a_class_gets_the_lower_bound_of_full_information_first(proper, monkeypatch):
+    problem = mm.problems.thresholds(3, proper)
+    rough = cut_short(monkeypatch, problem.with_feedback("apple"), 7, realizable=True)
+    in_view = mm.seq_value(problem, 7, realizable=True)
+    assert 0 <= in_view.exact - rough.lower < 1e-3
+    assert sum(rough.adversary([])) == 1
+    assert {row["player"] for row in rough.table()} == {"learner", "adversary"}
+
+
+def test_an_exact_job_that_cannot_fit_is_refused_at_once():
+    with pytest.raises(mm.LimitError, match="pass a tol above 0") as caught:
+        mm.seq_value(mm.problems.bandit(2), 30)
+    assert caught.value.partial is None
+
+
+def test_a_default_gives_up_after_its_share_of_work(monkeypatch):
+    monkeypatch.setattr("minimax.api.dispatch.MOST_WORK", 0.2)
+    with pytest.raises(mm.LimitError, match="all the work of a call") as caught:
+        mm.seq_value(mm.problems.bandit(3), 30, regret="pseudo")
+    mm.verify(caught.value.partial)
+
+
+@pytest.mark.parametrize("factor", [F(1, 10**9), F(10**9)], ids=["tiny", "huge"])
+def test_the_default_width_follows_the_losses(factor):
+    scaled = mm.Problem([[factor * x for x in row] for row in APPLE.loss], feedback=APPLE.feedback)
+    found = mm.seq_value(scaled, 7, regret="pseudo")
+    assert found.upper - found.lower <= factor * F(2, 1000)
+    assert naive.overlap(mm.seq_value(APPLE, 7, regret="pseudo"), found, factor)
