@@ -51,11 +51,8 @@ class Learner:
 
     @property
     def _traits(self) -> Traits:
-        return Traits(self.ignores_order, self._sees_signals, self._sees_decisions, is_ours=True)
-
-    @property
-    def _sees_signals(self) -> bool:
-        return self.solution._question.partial_feedback
+        sees_signals = self.solution._question.partial_feedback
+        return Traits(self.ignores_order, sees_signals, self._sees_decisions, is_ours=True)
 
     @property
     def _sees_decisions(self) -> bool:
@@ -63,7 +60,8 @@ class Learner:
         if self.solution.kind != "seq":
             return self.solution._strategies.played_as is not None
         regret = self.solution.options.get("regret")
-        is_whole = not is_split(self.solution.problem) and not self._sees_signals
+        question = self.solution._question
+        is_whole = not is_split(question.problem) and not question.partial_feedback
         return is_whole and regret is not None and not regret.ignores_decisions
 
 
