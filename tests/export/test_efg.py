@@ -19,6 +19,10 @@ AWKWARD = mm.Problem([[0, "1/3"], [1, 0]], decisions=['a "b"\\', "a 'b'/"], outc
         (AWKWARD, 2, {}),
         (naive.LOPSIDED, 3, {"randomized": False}),
         (P.thresholds(2), 2, {"realizable": True}),
+        (P.thresholds(2).with_feedback("apple"), 2, {"realizable": True}),
+        (P.thresholds(2).with_feedback("apple"), 2, {"adversary": "oblivious"}),
+        (P.apple_tasting(), 3, {"regret": "budget:0"}),
+        (P.bandit(2), 2, {"regret": "budget:1", "adversary": "oblivious"}),
         *(
             (game, n, {"adversary": adversary})
             for adversary in ("oblivious", "adaptive")
@@ -82,6 +86,11 @@ def test_other_regrets(game, options, tmp_path):
     mm.write_efg(game, 3, tmp_path / "game.efg", **options)
     value = float(mm.seq_value(game, 3, **options))
     assert open_spiel(tmp_path / "game.efg") == pytest.approx(value, abs=1e-6)
+
+
+def test_a_deterministic_learner_under_partial_feedback_has_no_tree(tmp_path):
+    with pytest.raises(mm.InputError, match="randomized learner"):
+        mm.write_efg("bandit:2", 2, tmp_path / "game.efg", randomized=False)
 
 
 def test_pseudo_regret_has_no_tree(tmp_path):

@@ -62,6 +62,21 @@ def test_partial_feedback_lists_only_histories_that_can_occur():
     assert sum(row["state"].count("after") for row in second) == 3
 
 
+@pytest.mark.parametrize("adversary", ["adaptive", "oblivious"])
+@pytest.mark.parametrize("proper", [False, True], ids=["improper", "proper"])
+def test_a_class_with_feedback_lists_both_players(proper, adversary):
+    game = P.thresholds(2, proper=proper).with_feedback("apple")
+    solution = mm.seq_value(game, 2, adversary=adversary, realizable=True)
+    rows = solution.table(merged=False)
+    assert {(row["player"], row["round"]) for row in rows} == set(
+        itertools.product(["learner", "adversary"], [1, 2])
+    )
+    first = solution.learner([])
+    assert plays(rows[0]) == (first if proper else first[0] + first[1])
+    with pytest.raises(mm.InputError, match="needs a table"):
+        mm.game_graph(solution)
+
+
 def test_a_matrix_game_has_one_row_for_each_player():
     assert mm.matrix_game(WALK).table() == [
         {"player": "learner", "walk": F(1, 4), "ride": F(3, 4)},
