@@ -167,7 +167,10 @@ ROUTES = (
     Route(
         SeqQuestion, "online.partial_feedback_long", (any_sequence, signals), options=("regret",)
     ),
-    Route(SeqQuestion, "online.partial_feedback", (any_sequence, signals), options=("regret",)),
+    Route(SeqQuestion, "online.partial_feedback", (any_sequence, signals, randomized), ("regret",)),
+    Route(
+        SeqQuestion, "online.partial_feedback_deterministic", (signals, deterministic), ("regret",)
+    ),
     Route(SeqQuestion, "online.stochastic", (finite, iid_data)),
     Route(SeqQuestion, "convex.closed_forms", (closed_form, any_sequence)),
     Route(SeqQuestion, "convex.sequential", (convex, no_closed_form, any_sequence)),

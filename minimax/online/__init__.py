@@ -13,14 +13,15 @@ reference class F, and the bracketed difference is the *regret*.
 
 `questions` says what can be asked, and `minimax.routes` picks the method::
 
-    full_information         the learner sees each outcome: backward induction on the gaps
-    all_labellings           the class of all binary labellings: a closed form
-    partial_feedback         the learner sees only a signal: one exact linear program
-    partial_feedback_long    the same at long horizons: bounds over the adversary's beliefs
-    stochastic               the outcomes are i.i.d.: a double oracle over their distribution
-    other_regrets            swap regret, tracking, or any regret that is a state machine
-    other_regrets_oblivious  those regrets, against an adversary who sees no decision
-    geometric                a game that stops at random: a fixed point
+    full_information                the learner sees each outcome: backward induction on the gaps
+    all_labellings                  the class of all binary labellings: a closed form
+    partial_feedback                the learner sees only a signal: one exact linear program
+    partial_feedback_long           long horizons: bounds over the adversary's beliefs
+    partial_feedback_deterministic  a learner with no coin, who sees only a signal
+    stochastic                      i.i.d. outcomes: a double oracle over their distribution
+    other_regrets                   swap regret, tracking, or any regret that is a state machine
+    other_regrets_oblivious         those regrets, against an adversary who sees no decision
+    geometric                       a game that stops at random: a fixed point
 
 A continuum of decisions is the subject of `minimax.convex`.
 """
