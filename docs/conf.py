@@ -16,6 +16,7 @@ project = "minimax"
 release = minimax.__version__
 author = "The minimax developers"
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+highlight_language = "text"  # an indented block is a formula, and only a session is Python
 default_role = "literal"
 autodoc_typehints = "none"
 autodoc_member_order = "bysource"
