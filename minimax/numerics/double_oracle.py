@@ -128,19 +128,20 @@ def double_oracle(
     game: RestrictedGame[Point, Learner, Lower, Upper],
     width: float | Fraction,
     cheap_first: bool = False,
+    search: Search[Point, Learner] | None = None,
 ) -> Iterator[Stage[Point, Learner, Lower, Upper]]:
     """Ever narrower proved intervals, down to `width` or until the search stalls.
 
     With `cheap_first`, the strategies of the very first round are proved too, with no branching.
-    There is no interval at all if the first master fails.
+    There is no interval at all if the first master fails. A `search` may replace the usual one.
     """
     width = float(max(width, FINEST))
     budget = game.budget
-    search = _Search(game, width)
+    search = search or Search(game, width)
     lower: ProvedBound[Lower] | None = None
     upper: ProvedBound[Upper] | None = None
     reached = math.inf  # the width between those two
-    goal = max(width, _FIRST_GOAL)  # the width that the next proof aims for
+    goal = max(width, search.first_goal)  # the width that the next proof aims for
     pause = 0.0 if cheap_first else budget.spent + _FIRST_PAUSE
     while True:
         ending = search.close(_GAP_SHARE * goal, pause)
@@ -175,26 +176,31 @@ def double_oracle(
         if ending == "paused":
             pause = max(_FIRST_PAUSE, _PAUSE_GROWTH * budget.spent)
         elif proved is not None and search.high <= give_up_above:
-            if goal < width / _OVERSHOOT:
+            # A default call gets a bound with more slack than it asked for only if work is short.
+            is_hurried = budget.spent > AMPLE_WORK and proved.value > search.high + 2 * goal
+            if goal < width / _OVERSHOOT or (budget.is_aiming and is_hurried):
                 return
-            goal = _next_goal(goal, reached, width)
+            goal = _next_goal(goal, reached, width, search.leap)
         # A default call that is short of work first makes sure of a width that will do.
         if budget.is_aiming and budget.spent > _FIRST_PAUSE and reached > search.fair_width:
             goal = max(goal, _FAIR_SHARE * search.fair_width)
 
 
-def _next_goal(goal: float, reached: float, width: float) -> float:
+def _next_goal(goal: float, reached: float, width: float, leap: float) -> float:
     """What to aim for after a proof that aimed for `goal`, and `reached` more than `width`."""
     if goal <= width:
         return goal / _RETRY
-    leap = min(goal, reached) / _LEAP
-    if leap < _RETRY * width:  # so near the end that a proof on the way would be wasted
+    finer = min(goal, reached) / leap
+    if finer < _RETRY * width:  # so near the end that a proof on the way would be wasted
         return width
-    return leap
+    return finer
 
 
-class _Search(Generic[Point, Learner]):
+class Search(Generic[Point, Learner]):
     """The loop in floats. The best prior and the best learner may come from different rounds."""
+
+    first_goal: float = _FIRST_GOAL
+    leap: float = _LEAP
 
     def __init__(self, game: RestrictedGame[Point, Learner, Lower, Upper], width: float) -> None:
         self.game = game
@@ -207,7 +213,6 @@ class _Search(Generic[Point, Learner]):
         self._idle = 0  # rounds since the last progress
         self._mark = math.inf  # the gap at that time
         self._at_pause = (0.0, 1.0)  # the work that had been done at the last pause, and the gap
-        game.add(game.first_points())
 
     @property
     def gap(self) -> float:
@@ -226,7 +231,7 @@ class _Search(Generic[Point, Learner]):
             # The progress bar counts digits.
             budget.check(math.log(min(1.0, self.gap)) / math.log(last_gap))
             self._idle += 1
-            if self._idle > _PATIENCE or not self._round():
+            if self._idle > _PATIENCE or not self.play_round():
                 return "stalled"
             if self.gap < _PROGRESS * self._mark:
                 self._idle = 0
@@ -261,8 +266,10 @@ class _Search(Generic[Point, Learner]):
             self._mark = min(1.0, self.gap)
         self.high = max(self.high, *(value for value, _ in met))
 
-    def _round(self) -> bool:
+    def play_round(self) -> bool:
         """Solve the master, and give it the points that its learner does worst against."""
+        if self.learner is None:
+            self.game.add(self.game.first_points())
         solved = self.game.master(min(1.0, self.gap))
         if solved is None:
             return False

@@ -142,11 +142,13 @@ class Climber:
         """The pieces and points of the best samples, and of as many more from the best quarter."""
         hopeful = np.argsort(-coefficients.max(axis=0), kind="stable")[:_HOPEFUL_PIECES]
         sampled = self._basis @ coefficients[:, hopeful] + self._offsets[:, None]
-        self.budget.spend(sampled.size * (_PRODUCT_WORK * len(coefficients) + 10 * _CHANCE_WORK))
-        order = np.argsort(-sampled.ravel(), kind="stable")
-        good = order[: max(fresh, len(order) // 4)]
-        lucky = self._random.choice(good, min(fresh, len(good)), replace=False)
-        chosen = np.unique(np.concatenate([order[:fresh], lucky]))
+        self.budget.spend(sampled.size * (_PRODUCT_WORK * len(coefficients) + 2 * _CHANCE_WORK))
+        fresh = min(fresh, sampled.size)
+        quarter = max(fresh, sampled.size // 4)
+        good = np.argpartition(-sampled.ravel(), quarter - 1)[:quarter]
+        best = good[np.argpartition(-sampled.ravel()[good], fresh - 1)[:fresh]]
+        lucky = self._random.choice(good, fresh, replace=False)
+        chosen = np.unique(np.concatenate([best, lucky]))
         samples, columns = np.divmod(chosen, len(hopeful))
         return hopeful[columns], self._samples[samples]
 
@@ -170,7 +172,7 @@ class Climber:
     def _step(self, coefficients: Floats, pieces: Ints, points: Floats) -> tuple[Floats, Floats]:
         """The best point along each Newton step, and what it gains."""
         values, slopes, bends = self._derivatives(coefficients, pieces, points)
-        steps = self._newton(points, slopes, bends)
+        steps = newton_steps(points, slopes, bends, self.degree)
         # [start, length, vertex]
         trials = np.maximum(points[:, None] + _LENGTHS[:, None] * steps[:, None], 0)
         trials /= trials.sum(axis=2, keepdims=True)
@@ -216,21 +218,22 @@ class Climber:
             bends[:, :, i] += half
         return values + added, slopes + (gradients - added[:, None]) / degree, bends
 
-    def _newton(self, points: Floats, slopes: Floats, bends: Floats) -> Floats:
-        """A step within each point's face, as if every curvature were downwards."""
-        free = (points > _ON_FACE) | (slopes > _RISING)  # the coordinates that may change
-        for _ in range(2):  # a second time without those that the first step would make negative
-            # The projection on moves that keep the sum, and change only the free coordinates.
-            means = free[:, None, :] / free.sum(axis=1)[:, None, None]
-            within = free[:, :, None] * (np.eye(self.k) - means)
-            curvatures, axes = np.linalg.eigh(within @ bends @ within)
-            along = np.einsum("sji,sj->si", axes, np.einsum("sij,sj->si", within, slopes))
-            # Adding the largest slope keeps the step along each axis below 1.
-            damping = np.abs(along).max(axis=1, keepdims=True)
-            stiffness = (self.degree - 1) * np.abs(curvatures) + damping + _STIFFNESS
-            steps = np.einsum("sij,sj->si", axes, along / stiffness) * free
-            blocked = (points <= _ON_FACE) & (steps < 0)
-            if not blocked.any():
-                break
-            free &= ~blocked
-        return np.where(free, steps, -points)
+
+def newton_steps(points: Floats, slopes: Floats, bends: Floats, degree: int) -> Floats:
+    """A step within each point's face, as if every curvature were downwards."""
+    free = (points > _ON_FACE) | (slopes > _RISING)  # the coordinates that may change
+    for _ in range(2):  # a second time without those that the first step would make negative
+        # The projection on moves that keep the sum, and change only the free coordinates.
+        means = free[:, None, :] / free.sum(axis=1)[:, None, None]
+        within = free[:, :, None] * (np.eye(points.shape[1]) - means)
+        curvatures, axes = np.linalg.eigh(within @ bends @ within)
+        along = np.einsum("sji,sj->si", axes, np.einsum("sij,sj->si", within, slopes))
+        # Adding the largest slope keeps the step along each axis below 1.
+        damping = np.abs(along).max(axis=1, keepdims=True)
+        stiffness = (degree - 1) * np.abs(curvatures) + damping + _STIFFNESS
+        steps = np.einsum("sij,sj->si", axes, along / stiffness) * free
+        blocked = (points <= _ON_FACE) & (steps < 0)
+        if not blocked.any():
+            break
+        free &= ~blocked
+    return np.where(free, steps, -points)

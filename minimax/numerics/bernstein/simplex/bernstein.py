@@ -8,17 +8,20 @@ Coefficients run down axis 0, in the order of `histograms`, and each column is a
 from __future__ import annotations
 
 import functools
+from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Floats, Ints
 from minimax.base.budget import Budget
 from minimax.numerics.histograms import count, histograms, rank, up
 from minimax.numerics.tables import UNLIMITED, kept
 
 UNDERFLOW = Fraction(1, 2**1000)  # what underflow may add in one split: see `split_error`
+_LOW_DEGREE = 12  # see `split_each`
 
 
 def times_linear(parts: Array, k: int, n: int) -> Array:
@@ -32,13 +35,13 @@ def times_linear(parts: Array, k: int, n: int) -> Array:
 
 
 @functools.lru_cache(maxsize=32)
-def corners(k: int, degree: int) -> Array:
+def corners(k: int, degree: int) -> Ints:
     """The position of each vertex's own coefficient."""
     return rank(degree * np.eye(k, dtype=np.int64))
 
 
 @kept(16)
-def neighbours(k: int, degree: int, *, budget: Budget = UNLIMITED) -> Array:
+def neighbours(k: int, degree: int, *, budget: Budget = UNLIMITED) -> NDArray[np.int32]:
     """``[H, i, j]``: the position of H + e_i - e_j, or of H itself where H_j is 0."""
     size = count(k, degree)
     budget.require(size, "polynomial coefficients", 4 * k * k)
@@ -83,6 +86,33 @@ def split(
     return (result.T * powers[degree - draws]).T
 
 
+def split_each(
+    block: Floats, k: int, degree: int, splits: Sequence[tuple[int, int, Fraction]], budget: Budget
+) -> Floats:
+    """``block[cell, coefficient, polynomial]`` after each cell's own `split`, within `split_error`.
+
+    At a low degree, de Casteljau's algorithm on all the cells beats a matrix for each. It has three
+    roundings for each draw, of t or 1 - t, of a product and of a sum, and so errs by no more.
+    """
+    if degree > _LOW_DEGREE:
+        return np.array([split(cell, k, degree, *at, budget) for cell, at in zip(block, splits)])
+    cells, size, _ = block.shape
+    firsts, seconds, places = zip(*splits)
+    draws = histograms(k, degree).T[list(seconds)].ravel()
+    starts = size * np.arange(cells)[:, None]
+    beside = (neighbours(k, degree, budget=budget)[:, firsts, seconds].T + starts).ravel()
+    ratios = [t.as_integer_ratio() for t in places]
+    stay = np.repeat([above / below for above, below in ratios], size)[:, None]
+    leave = np.repeat([(below - above) / below for above, below in ratios], size)[:, None]
+
+    result = block.reshape(cells * size, -1).copy()
+    rows = np.arange(len(result))
+    for done in budget.watch(range(degree)):
+        rows = rows[draws[rows] > done]
+        result[rows] = stay[rows] * result[rows] + leave[rows] * result[beside[rows]]
+    return result.reshape(block.shape)
+
+
 def split_error(degree: int) -> Fraction:
     """One `split` in floats errs by at most ``split_error * M + UNDERFLOW``.
 
@@ -124,7 +154,7 @@ def _split_matrix(
     return sparse.csr_array((weights, columns, starts), shape=(len(draws), len(draws)))
 
 
-def _binomial_chances(degree: int, t: Fraction, budget: Budget) -> Array:
+def _binomial_chances(degree: int, t: Fraction, budget: Budget) -> Floats:
     """``C(d, m) t^(d - m) (1 - t)^m`` for m <= d <= degree, one row after another."""
     stay, leave = float(t), float(1 - t)
     chances = np.zeros(count(3, degree))
@@ -148,7 +178,7 @@ def fold(coefficients: Array, k: int, degree: int, i: int, j: int) -> Array:
 
 
 @functools.lru_cache(maxsize=1024)
-def _fold_groups(k: int, degree: int, i: int, j: int) -> tuple[Array, Array]:
+def _fold_groups(k: int, degree: int, i: int, j: int) -> tuple[Ints, Ints]:
     """The histograms in the order of where they fall, and the start of each group."""
     counts = histograms(k, degree).copy()
     counts[:, j] += counts[:, i]

@@ -26,7 +26,7 @@ from minimax.numerics.bernstein.simplex import bernstein
 from minimax.numerics.bernstein.simplex.tree import Move, Point, Tree
 from minimax.numerics.histograms import histograms, up
 
-__all__ = ["HALF", "Bound", "Guide", "Move", "Tree", "bound", "grouped"]
+__all__ = ["HALF", "Bound", "Guide", "Move", "Slack", "Tree", "bound", "grouped"]
 
 HALF = Fraction(1, 2)
 
@@ -39,9 +39,8 @@ _FLOAT_BATCH = 2**19  # coefficients that are worked on at once: 4 MB
 _INTEGER_BATCH = 2**16  # the same for integers of low degree, which are larger and slower
 _MOST_WAITING = 512  # batches of narrow cells that may wait for a full one
 _CELL_BYTES = 100  # of a cell's record in the tree, and later in the proof
-# Once a default call has done this much work, the slack doubles at every further stretch of it. So
-# the search ends with a wider bound, where otherwise it would be cut off with none.
-_HURRY_FROM = 0.7 * MOST_WORK
+_DEEPEST = 40  # splits for each vertex, with no slack. Exact proofs that succeed take far fewer.
+_HURRY_FROM = 0.7 * MOST_WORK  # see `Slack`
 _HURRY_EVERY = MOST_WORK / 80
 
 # The work of a step, in seconds, fitted to random tables: see `Budget.spend`.
@@ -68,6 +67,26 @@ class Guide:
     def child(self, tags: Array, i: int, j: int, t: Fraction | None) -> Array:
         """The tags once ``(1 - t) v_i + t v_j`` replaces vertex j or, without t, i folds onto j."""
         return tags
+
+
+class Slack:
+    """How far above the best known value a cell may be closed.
+
+    Once a default call has done most of its work, that doubles at every further stretch of it. So
+    the search ends with a wider bound, where otherwise it would be cut off with none.
+    """
+
+    def __init__(self, size: float, budget: Budget) -> None:
+        self.size = size
+        self._budget = budget
+        self._since = max(budget.spent, _HURRY_FROM)  # the work at which the last stretch began
+
+    def spend(self, work: float) -> None:
+        """Count the work of a step of the search."""
+        self._budget.spend(work)
+        if self._budget.is_aiming and self._budget.spent > self._since + _HURRY_EVERY:
+            self._since = self._budget.spent
+            self.size *= 2
 
 
 @dataclass(frozen=True)
@@ -106,6 +125,8 @@ def bound(
         budget.check()
         budget.require(search.tree.count, "cells", _CELL_BYTES, "Use a larger tol or a smaller n")
         search.advance()
+        if not slack and search.depth > _DEEPEST * k:
+            break  # along a ridge it would go on for ever, with ever longer integers
 
     upper = None
     if not search.is_open and search.best <= give_up_above:
@@ -159,8 +180,7 @@ class _Search:
     ) -> None:
         self.degree = degree
         self.budget = budget
-        self.slack = slack
-        self._hurried = 0.0  # the work that has been done in a hurry since the slack last doubled
+        self.slack = Slack(slack, budget)
         self.guide = guide
         self.floats = coefficients.dtype != object
         # A fold raises a coefficient by at most `degree` times the leeway, and a cell has fewer
@@ -194,7 +214,8 @@ class _Search:
         for move, chosen in grouped(self.guide.steps(batch.block, batch.tags, k, proposed)):
             i, j, t = move
             part = batch.only(chosen)
-            self._spend(part, k)
+            each = (_FLOAT_WORK if self.floats else _INTEGER_WORK) * (4 + self.degree / k)
+            self.slack.spend(_MOVE_WORK + _CELL_WORK * len(part.cells) + each * part.block.size)
             children = self.tree.record(move, part.cells)
             if t is None:
                 folded = bernstein.fold(part.block, k, self.degree, i, j)
@@ -204,20 +225,9 @@ class _Search:
                 self._push(k, self._side(part, k, i, j, t, children[0]))
                 self._push(k, self._side(part, k, j, i, 1 - t, children[1]))
 
-    def _spend(self, part: _Batch, k: int) -> None:
-        """Count the work of one move, and widen the slack if a default call is short of work."""
-        each = (_FLOAT_WORK if self.floats else _INTEGER_WORK) * (4 + self.degree / k)
-        work = _MOVE_WORK + _CELL_WORK * len(part.cells) + each * part.block.size
-        self.budget.spend(work)
-        if self.budget.is_aiming and self.budget.spent > _HURRY_FROM:
-            self._hurried += work
-            if self._hurried > _HURRY_EVERY:
-                self._hurried = 0.0
-                self.slack *= 2
-
     def _side(self, parents: _Batch, k: int, i: int, j: int, t: Fraction, cells: Array) -> _Batch:
         block = bernstein.split(parents.block, k, self.degree, i, j, t, self.budget)
-        if self.slack and not self.floats:
+        if self.slack.size and not self.floats:
             block = -(-block // t.denominator**self.degree)  # back to the old scale, rounding up
         return _Batch(block, cells, parents.depths + 1, self.guide.child(parents.tags, i, j, t))
 
@@ -232,7 +242,7 @@ class _Search:
         self.depth = max(self.depth, int(batch.depths.max()))
 
         highest = lifted.max(axis=0)
-        closed = highest <= self.best + self.slack  # false of anything that is not a number
+        closed = highest <= self.best + self.slack.size  # false of anything that is not a number
         if closed.any():
             self.top = max(self.top, highest[closed].max())
         if not closed.all():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import abc
+import functools
 
 import numpy as np
 
@@ -29,7 +30,11 @@ class SimplexGame(RestrictedGame[Atom, Learner, Lower, Upper]):
         self.pieces = pieces
         self.k = k
         self.degree = degree
-        self.climber = Climber(k, degree, term, budget)
+        self._term = term
+
+    @functools.cached_property
+    def climber(self) -> Climber:
+        return Climber(self.k, self.degree, self._term, self.budget)
 
     @abc.abstractmethod
     def coefficients(self, learner: Learner) -> Floats:

@@ -73,3 +73,7 @@ def test_no_false_value_is_proved_without_slack():
 
 def test_the_closest_simple_point_comes_first():
     assert simple_points([0.027027, 0.972973])[0] == (F(1, 37), F(36, 37))
+
+
+def test_a_peak_that_halving_never_reaches_ends_the_try_for_no_slack():
+    assert Polynomials(HUMP, 1, 2, 3).at_most(F(4, 9), [], Budget(), float("inf")).upper is None
