@@ -40,6 +40,12 @@ def hedge(count, n, tol):
     return lambda: mm.worst_regret(game, L.hedge(game, tuned(count, n)), n, tol=tol)
 
 
+def verified(solve):
+    """The check alone: the solution is made once, by the first call."""
+    solution = functools.cache(solve)
+    return lambda: mm.verify(solution())
+
+
 def on_two_arms(make, n, **options):
     game = P.bandit(2)
     return lambda: mm.worst_regret(game, make(game), n, **options)
@@ -49,6 +55,7 @@ def jobs():
     script = later(hedge_recursion, 3, tuned(3, 50), 50)
     name = "1e-09, Hedge, 3 experts, n = 50 / memoised floats"
     yield Job(name, hedge(3, 50, 1e-9), script, target=1 / 3, same=True, check=True)
+    yield Job("verify, 1e-09, Hedge, 3 experts, n = 50", verified(hedge(3, 50, 1e-9)), script)
     yield Job("exact, Hedge, 3 experts, n = 50", hedge(3, 50, 0))
     yield Job("1e-09, Hedge, 2 experts, n = 1,000", hedge(2, 1000, 1e-9), within=10)
     for name, make in (("Thompson sampling", L.thompson_sampling), ("UCB", L.ucb)):
@@ -56,3 +63,5 @@ def jobs():
         yield Job(f"1e-04, {name}, 2 arms, stochastic, n = 50", ours, within=30)
     ours = on_two_arms(L.tsallis_inf, 10, regret="pseudo")
     yield Job("1e-09, Tsallis-INF, 2 arms, pseudo-regret, n = 10", ours)
+    ours = functools.partial(mm.worst_regret, "thresholds:31", "halving", 20, realizable=True)
+    yield Job("exact, Halving, realizable thresholds(31), n = 20", ours, check=True)

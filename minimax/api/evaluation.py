@@ -57,7 +57,7 @@ def worst_regret(
         For a hypothesis class, allow only sequences that some hypothesis labels without error.
         Under the 0-1 loss, the `total` is then the learner's exact mistake bound for n rounds.
     regret
-        A notion from `minimax.regrets`, under any feedback. The default `tol` is then 1e-9.
+        A notion from `minimax.regrets`, under any feedback. The default is then not exact.
     n, adversary, tol, time_limit, memory_limit, progress
         As in `seq_value`.
 

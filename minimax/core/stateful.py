@@ -20,6 +20,7 @@ class Stateful(abc.ABC, Generic[State]):
     start: State
     _traits = Traits()
     ignores_order = False
+    _has_finite_states = False  # if so, their early growth says nothing of a long game
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

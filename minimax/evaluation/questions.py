@@ -146,10 +146,14 @@ class PlayerQuestion(ScoringQuestion):
                 "Score it with worst_regret on a game with feedback, or use hedge."
             )
 
-    @property
-    def chances(self) -> int | None:
-        """The length of a play, if that is one distribution."""
-        return len(self.problem.decisions) if isinstance(self.problem, Problem) else None
+    @cached_property
+    def play_shape(self) -> tuple[int, ...]:
+        """The shape of a play that is one distribution, or one for each point. Otherwise ()."""
+        if isinstance(self.problem, ConvexProblem):
+            return ()
+        if isinstance(self.problem, Problem) or self.problem.proper:
+            return (len(self.problem.decisions),)
+        return () if self.plays_labellings else (len(self.problem.points), len(self.problem.labels))
 
     def read_play(self, answer: object, where: str) -> Play:
         """What the player returned, checked. `where` names it in a message."""
@@ -367,9 +371,9 @@ class ForcedQuestion(PlayerQuestion):
     def usual_width(self) -> Fraction:
         return EXACT
 
-    @property
-    def chances(self) -> int:
-        return len(self.problem.outcomes)
+    @cached_property
+    def play_shape(self) -> tuple[int, ...]:
+        return (len(self.problem.outcomes),)
 
     def read_play(self, answer: object, where: str) -> Play:
         outcomes = self.problem.outcomes

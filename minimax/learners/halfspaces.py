@@ -69,6 +69,7 @@ def perceptron(problem: SupervisedProblem, features: AnyTable | None = None) -> 
 
 class _Perceptron(Stateful[Vector]):
     _traits = Traits(sees_signals=False, is_ours=True)
+    _has_finite_states = True  # on finitely many points the weights stay bounded, on a lattice
 
     def __init__(self, problem: SupervisedProblem, features: list[Vector]) -> None:
         self._problem, self._features, self._events = problem, features, Events(problem, False)

@@ -62,6 +62,7 @@ def one_inclusion(problem: SupervisedProblem) -> UserLearner:
 
 class _OneInclusion(Stateful[Seen]):
     _traits = Traits(ignores_order=True, sees_signals=False, is_ours=True)
+    _has_finite_states = True
 
     def __init__(self, problem: object) -> None:
         self._space = VersionSpace(problem, "one_inclusion")

@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Sequence
 
 from minimax.base.errors import InputError, show
-from minimax.base.numbers import Indices, point_mass
+from minimax.base.numbers import Indices
 from minimax.core.histories import Events
 from minimax.core.labels import Label
 from minimax.core.stateful import Stateful
@@ -97,7 +97,9 @@ def improper_class(problem: object, learner: str) -> SupervisedProblem:
 
 def surely(labels: Sequence[int], problem: SupervisedProblem) -> object:
     """The play that predicts these labels, given by position, one at each point."""
-    return tuple(point_mass(label, len(problem.labels)) for label in labels)
+    every = range(len(problem.labels))
+    rows = {label: tuple(int(y == label) for y in every) for label in set(labels)}
+    return tuple(rows[label] for label in labels)
 
 
 class VersionSpace:
@@ -139,6 +141,7 @@ class _ByScore(Stateful[int]):
     """At each point, it predicts the first label whose hypotheses have the highest score."""
 
     _traits = Traits(ignores_order=True, sees_signals=False, is_ours=True)
+    _has_finite_states = True
 
     def __init__(self, problem: object, name: str) -> None:
         self.space = VersionSpace(problem, name)

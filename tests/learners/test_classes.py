@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import minimax as mm
+from minimax.evaluation.players import explorer
 from minimax.learners.names import learner_for
 from minimax.learners.one_inclusion_graph import orient
 
@@ -153,3 +154,11 @@ MISTAKES = {
 def test_a_mistake_is_named(mistake, message):
     with pytest.raises(mm.InputError, match=message):
         mistake()
+
+
+def test_the_early_growth_of_a_version_space_is_not_projected(monkeypatch):
+    monkeypatch.setattr(explorer, "_PROJECT_KNOWN", 0)
+    assert (
+        mm.worst_regret("thresholds:7", "halving", 500, realizable=True, memory_limit=1e7).total
+        == 3
+    )

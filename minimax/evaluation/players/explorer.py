@@ -148,14 +148,17 @@ class Explorer:
         t, growth = len(self._sizes), 0.0  # the logarithm of the factor that is still to come
         is_known = self.traits.is_ours or self.is_plain
         has_limit = self.budget.limits.memory < math.inf  # lifting it overrules the estimate
-        if has_limit and t > 1 and len(self) >= (_PROJECT_KNOWN if is_known else _PROJECT_USERS):
+        is_large = t > 1 and len(self) >= (_PROJECT_KNOWN if is_known else _PROJECT_USERS)
+        if has_limit and is_large and not self._player._has_finite_states:
             if is_known and not self.traits.ignores_order:
                 growth = (rounds - t) * math.log(len(self) / self._sizes[-2])
             else:
                 degree = math.log(len(self) / self._sizes[t // 2 - 1]) / math.log(t / (t // 2))
                 growth = degree * math.log(rounds / t)
         expected = len(self) * math.exp(min(growth, _FAR))
-        each = _STATE_BYTES + _ENTRY_BYTES * (len(self.labels) + (self._read.chances or 0))
+        each = _STATE_BYTES + _ENTRY_BYTES * (
+            len(self.labels) + math.prod(self.question.play_shape)
+        )
         self.budget.require(expected, f"states of the {self.noun}", each, ADVICE)
 
     def _number(self, state: int, event: int) -> int:

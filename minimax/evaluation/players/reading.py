@@ -25,23 +25,34 @@ class Reader:
     """Checks a player's answers as `PlayerQuestion.read_play` does, and the usual ones quickly."""
 
     def __init__(self, question: PlayerQuestion) -> None:
-        self._question, self.chances = question, question.chances
+        self._question, self._shape = question, question.play_shape
         # Types are told apart, since the float 0.1 is read as 1/10, which is not its exact value.
-        self._remembered = functools.lru_cache(_REMEMBERED, typed=True)(self._read_plain)
+        self._quickly = functools.lru_cache(_REMEMBERED, typed=True)(quick_distribution)
 
     def __call__(self, answer: object, where: str) -> Weights:
         """`where` names the answer in a message."""
-        if isinstance(answer, tuple | list) and _PLAIN.issuperset(map(type, answer)):
-            return self._remembered(where, *answer)
-        return over_common(self._question.read_play(answer, where))
+        weights = None
+        if len(self._shape) == 1:
+            weights = self._row(answer)
+        elif self._shape and isinstance(answer, tuple | list) and len(answer) == self._shape[0]:
+            weights = self._rows(answer)
+        return weights or over_common(self._question.read_play(answer, where))
 
-    def _read_plain(self, where: str, *entries: Plain) -> Weights:
-        if len(entries) == self.chances and (weights := quick_distribution(entries)):
-            return weights
-        return over_common(self._question.read_play(entries, where))
+    def _row(self, row: object) -> Weights | None:
+        if not isinstance(row, tuple | list) or len(row) != self._shape[-1]:
+            return None
+        return self._quickly(*row) if _PLAIN.issuperset(map(type, row)) else None
+
+    def _rows(self, table: Sequence[object]) -> Weights | None:
+        """A distribution for each point, one after another."""
+        rows = list(filter(None, map(self._row, table)))
+        if len(rows) < len(table):
+            return None
+        common = math.lcm(*[below for _, below in rows])
+        return [above * (common // below) for row, below in rows for above in row], common
 
 
-def quick_distribution(entries: Sequence[Plain]) -> Weights | None:
+def quick_distribution(*entries: Plain) -> Weights | None:
     """What `base.numbers.distribution` makes of some numbers, or ``None`` to leave it to that
     function: after any mistake, and in any case that is not clear-cut."""
     kinds = set(map(type, entries))

@@ -65,3 +65,11 @@ def test_an_infinite_loss_that_cannot_occur_does_not_count():
 def test_a_point_outside_the_set_is_refused(point):
     with pytest.raises(mm.InputError, match=r"history \(\) .* outside the set"):
         mm.worst_regret(SQUARE, lambda history: point, 2)
+
+
+@pytest.mark.parametrize("score", [mm.worst_regret, mm.worst_risk], ids=["sequence", "sample"])
+def test_the_solver_takes_the_safe_end_of_each_minimum(score):
+    """The best portfolio is irrational, so its loss is known only within an interval."""
+    market = P.portfolio([(3, "1/2"), ("1/3", 2), (1, "5/4")])
+    worst = score(market, lambda history: ("1/2", "1/2"), 2, tol=1e-2)
+    assert mm.verify(worst).lower < worst.upper

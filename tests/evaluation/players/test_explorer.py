@@ -146,13 +146,13 @@ def test_the_quick_reading_is_the_usual_one():
     for _ in range(200):
         weights = [draw.random() ** draw.choice([1, 50]) for _ in range(3)]
         plays.append([weight / sum(weights) for weight in weights])
-    read = [(play, quick_distribution(play)) for play in plays]
+    read = [(play, quick_distribution(*play)) for play in plays]
     assert sum(weights is not None for _, weights in read) > 150
     for play, weights in read:
         if weights:
             assert tuple(F(w, weights[1]) for w in weights[0]) == distribution(play, 3, "play")
     for bad in ([0.5, 0.6], [F(1, 2), F(1, 3)], [2, -1], [np.nan, 1.0]):
-        assert quick_distribution(bad) is None
+        assert quick_distribution(*bad) is None
 
 
 @pytest.mark.parametrize("kind", [KeyError, TypeError, OverflowError, StopIteration])
