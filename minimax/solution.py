@@ -377,9 +377,9 @@ class Solution(Interval):
         return f"<Solution: {self._question.describe()}: {self}{self._question.unit()}>"
 
     def _repr_html_(self) -> str:
-        facts = {"value" + self._question.unit(): str(self)}
+        facts = {"value" + self._question.unit(): _with_decimal(self)}
         if self.total is not None:
-            facts["total regret"] = str(self.total)
+            facts["total regret"] = _with_decimal(self.total)
         facts["game"] = repr(self.problem)[1:-1]
         if self.exact is None:
             low = display.decimal(self.lower, 17, display.DOWN)
@@ -392,6 +392,11 @@ class Solution(Interval):
                 return page + strategy_rows.html(self._question, self._strategies, budget)
         except LimitError:
             return page + display.html_note("The strategies are large: call table() to list them.")
+
+
+def _with_decimal(value: Interval) -> str:
+    is_fraction = value.exact is not None and value.checked
+    return display.with_decimal(value.lower) if is_fraction else str(value)
 
 
 def solution_of(question: Question, proved: Proved, limits: Limits) -> Solution:
