@@ -6,11 +6,12 @@ from collections.abc import Sequence
 
 from minimax.api.dispatch import answer
 from minimax.base.budget import MEMORY_LIMIT, TIME_LIMIT, Limits
-from minimax.base.errors import InputError, show
+from minimax.base.errors import InputError, Message, show
 from minimax.base.frames import AnyTable
 from minimax.base.numbers import Number, flag
 from minimax.core.convex import ConvexProblem
 from minimax.core.decisions.base import StatisticalProblem
+from minimax.core.gains import SAY_WHICH
 from minimax.core.problem import Problem
 from minimax.core.question import AnyProblem
 from minimax.core.supervised import SupervisedProblem
@@ -36,9 +37,9 @@ def matrix_game(
     Parameters
     ----------
     payoff
-        A table, or a `Problem`, which keeps its gains if it holds them.
+        A table, a name in the catalogue, or a `Problem`, which keeps its gains if it holds them.
     gains
-        ``True`` if more is better. By default the entries are losses.
+        ``True`` if more is better, and ``False`` if less is. A bare table needs one of them.
     regret
         First measure each column from its best entry.
     randomized
@@ -63,7 +64,7 @@ def matrix_game(
 
     Examples
     --------
-    >>> game = matrix_game([[0, 3], [1, 0]])
+    >>> game = matrix_game([[0, 3], [1, 0]], gains=False)
     >>> print(game, *game.learner())
     3/4 1/4 3/4
     >>> print(matrix_game([[7, 8], [2, 20]], gains=True, randomized=False))
@@ -78,6 +79,8 @@ def _payoff_table(payoff: AnyProblem | AnyTable, gains: bool | None) -> Problem:
     if isinstance(payoff, SupervisedProblem | ConvexProblem | StatisticalProblem):
         raise InputError(f"payoff is {show(payoff)}, but it must be a table or a Problem.")
     if not isinstance(payoff, Problem):
+        if gains is None:
+            raise InputError(Message("A bare table does not say what it holds. ", SAY_WHICH))
         return Problem(payoff, gains=gains)
     if gains is None or flag(gains, "gains") == payoff.gains:
         return payoff

@@ -10,7 +10,7 @@ from minimax.core.decisions.base import StatisticalProblem
 from minimax.core.decisions.finite import DecisionProblem
 from minimax.core.problem import Problem, as_given
 from minimax.core.question import AnyProblem
-from minimax.tables.likelihood import read_likelihood
+from minimax.tables.others import read_likelihood
 
 
 def add_likelihood(parser: ArgumentParser, with_regret: bool = True) -> None:
@@ -43,9 +43,7 @@ def with_likelihood(game: AnyProblem, args: Namespace) -> AnyProblem | Statistic
         raise InputError(f"--likelihood goes with a table of losses, but this is {show(game)}.")
     if args.reference is not None or args.feedback:
         raise InputError("--reference and --feedback do not go with --likelihood.")
-    laws, observations = read_likelihood(
-        args.likelihood, game.outcomes, args.decimal, args.separator
-    )
+    laws, observations = read_likelihood(args.likelihood, game.outcomes, inputs.options(args))
     return DecisionProblem(
         as_given(game),
         laws,

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import csv
 import os
-import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from dataclasses import fields
 from fractions import Fraction
-from typing import Any
 
 from minimax.base.errors import InputError, show
 from minimax.cli.flags import Joined
@@ -18,9 +16,11 @@ from minimax.core.question import AnyProblem
 from minimax.core.supervised import SupervisedProblem
 from minimax.problems import names
 from minimax.tables import read as tables
-from minimax.tables.layout import LAYOUTS
+from minimax.tables.choice import split_labels
+from minimax.tables.options import LAYOUTS, Options
+from minimax.tables.others import read_class, read_distributions
 
-_FOR_FILES_ONLY = ("gains", "sheet", "rows", "columns")
+_FOR_FILES_ONLY = ("gains", "sheet", "rows", "columns", "cells", "transpose")
 
 
 def add_problem(parser: ArgumentParser, several: bool = False) -> None:
@@ -39,6 +39,9 @@ def add_problem(parser: ArgumentParser, several: bool = False) -> None:
     sense.add_argument(
         "--losses", dest="gains", action="store_const", const=False, help="less is better"
     )
+    group.add_argument("--transpose", action="store_true", help="the columns are the decisions")
+    group.add_argument("--cells", metavar="B8:E11", help="where the table lies, labels included")
+    group.add_argument("--encoding", metavar="NAME", help="of a text file, such as cp1251")
     group.add_argument("--sheet", help="a workbook's sheet, by name or by number from 1")
     group.add_argument(
         "--separator", metavar="MARK", help="a character, or tab, comma, semicolon, bar or space"
@@ -93,7 +96,9 @@ def add_learning_problem(parser: ArgumentParser, several: bool = False) -> None:
 
 def add_feedback(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--feedback", metavar="FILE", help="a table of the signals that the learner sees"
+        "--feedback",
+        metavar="FILE",
+        help="a table of the signals that the learner sees or, for a class, bandit or apple",
     )
 
 
@@ -139,50 +144,50 @@ def _read(text: str, args: Namespace, is_class: bool) -> AnyProblem:
             f"{show(text)} is neither a file nor in the catalogue. "
             "Run 'minimax problems' for its names."
         )
-    reading: dict[str, Any] = {
-        "labels": args.labels,
-        "decimal": args.decimal,
-        "sheet": args.sheet,
-        "separator": args.separator,
-        "rows": _split_labels(args.rows),
-        "columns": _split_labels(args.columns),
-    }
     if not (is_class or args.is_class or args.loss):
-        return tables.read_table(text, gains=args.gains, **reading)
+        return tables.read_problem(text, options(args), args.gains)
     if args.gains:
         raise InputError("--gains goes with a table. A hypothesis class is scored by its loss.")
-    return tables.read_class(text, args.proper, args.loss, **reading)
+    return read_class(text, options(args), args.proper, args.loss)
+
+
+def options(args: Namespace) -> Options:
+    """How the flags say to read a file."""
+    given = vars(args)
+    return Options(
+        **{item.name: given[item.name] for item in fields(Options) if item.name in given}
+    )
 
 
 def _adjusted(game: AnyProblem, args: Namespace) -> AnyProblem:
     """The game with the flags that apply to a file and to the catalogue alike."""
-    if (args.reference is not None or args.feedback) and not isinstance(game, Problem):
-        raise InputError("--reference and --feedback go with a loss table.")
+    if isinstance(game, SupervisedProblem) and args.feedback:
+        game = game.with_feedback(args.feedback)
+    elif args.feedback and not isinstance(game, Problem):
+        raise InputError("--feedback goes with a loss table or a hypothesis class.")
+    if args.reference is not None and not isinstance(game, Problem):
+        raise InputError("--reference goes with a loss table.")
     if (args.proper or vars(args).get("realizable")) and not isinstance(game, SupervisedProblem):
         raise InputError(
             "--proper and --realizable go with a hypothesis class. "
             "If the file holds one, say --class."
         )
     if isinstance(game, Problem):
-        reference = _split_labels(args.reference)
-        return tables.adjusted(game, reference, args.feedback, separator=args.separator)
+        reference = None if args.reference is None else split_labels(args.reference)
+        return tables.adjusted(game, reference, args.feedback, options(args))
     if isinstance(game, SupervisedProblem) and args.proper and not game.proper:
-        return SupervisedProblem(game.hypotheses, proper=True)
+        return SupervisedProblem(
+            game.hypotheses,
+            proper=True,
+            loss=game.loss,
+            points=game.points,
+            labels=game.labels,
+            names=game.names,
+            feedback=game.feedback,
+        )
     return game
 
 
 def distributions(args: Namespace, outcomes: Sequence[Label]) -> list[list[Fraction]]:
     """The rows of the file that ``--distributions`` names, in the order of `outcomes`."""
-    return tables.read_distributions(
-        args.distributions, outcomes, args.decimal, separator=args.separator
-    )
-
-
-def _split_labels(text: str | None) -> list[str] | None:
-    """Commas separate labels, except within quotes or brackets."""
-    if text is None:
-        return None
-    if "(" in text and '"' not in text:
-        return re.split(r",(?![^(]*\))", text)  # a comma that no closing bracket is waiting for
-    line = text.replace("\n", " ").replace("\r", " ")
-    return next(csv.reader([line], skipinitialspace=True))
+    return read_distributions(args.distributions, outcomes, options(args))

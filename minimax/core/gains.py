@@ -1,44 +1,83 @@
-"""Whether a table holds gains or losses, and the warning when its own words suggest gains."""
+"""Whether a table holds gains or losses. One whose own words suggest gains must be told which."""
 
 from __future__ import annotations
 
-import inspect
 import re
-import warnings
 from collections.abc import Iterable
 
-from minimax.base.errors import Keyword, Message, show
+from minimax.base.errors import InputError, Keyword, Message, show
+from minimax.base.frames import Frame, is_frame
 from minimax.base.numbers import flag
+from minimax.core.labels import labelled_numbers
 
-# A word may touch digits and underscores, as in profit_2024, but not letters, as in "against".
-_WORD_FOR_GAINS = re.compile(
-    r"(?<![a-z])(profit(s|ability)?|pay[- ]?offs?|gains?|rewards?|utility|utilities|revenues?)"
-    r"(?![a-z])",
-    re.IGNORECASE,
+
+def _words(pattern: str) -> re.Pattern[str]:
+    """A word may touch digits and underscores, as in profit_2024, but no letter as in against."""
+    return re.compile(rf"(?<![^\W\d_])({pattern})(?![^\W\d_])", re.IGNORECASE)
+
+
+_GAINS = _words(
+    r"(profit|pay[- _]?off|gain|reward|revenue|income|earning|return|win|winning|benefit|yield"
+    r"|bénéfice|beneficio|ganancia|lucro)s?|profitability|utilit(y|ies|é)|utilidad(es)?|npv|emv"
+    r"|gewinne?|nutzen|ertrag|auszahlung\w*|прибыль|выигрыш"
 )
+_LOSSES = _words(
+    r"(cost|regret|expense|expenditure|damage|coût|perte|costo|coste|pérdida)s?|loss(es)?"
+    r"|penalt(y|ies)|\w*kosten|verluste?"
+)
+_MONEY = re.compile(r"[$£¥€\u20a0-\u20c0]|\b(USD|EUR|GBP|JPY|CHF|(?i:dollars|euros))\b")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
+SAY_WHICH = Message(
+    "Say ",
+    Keyword("gains", True),
+    " if more is better, or ",
+    Keyword("gains", False),
+    " if less is.",
+)
 
-def holds_gains(gains: object, titles: Iterable[str], name: str) -> bool:
-    """Read the argument `gains`. ``None`` means losses, and warns if a title speaks of gains."""
+
+def holds_gains(
+    gains: object, name: str, titles: Iterable[str], nearby: Iterable[str], priced: bool = False
+) -> bool:
+    """Read the argument `gains`. ``None`` means losses, if the table shows no sign of gains.
+
+    `titles` describe the entries, and `nearby` text only may. `priced` says that they are money.
+    """
     if gains is not None:
         return flag(gains, "gains")
-    for title in titles:
-        if _WORD_FOR_GAINS.search(_CAMEL_HUMP.sub(" ", title)):
-            warn(
-                f"{name} says {show(title)}, but it was read as losses, so less is better. Say ",
-                Keyword("gains", True),
-                " if more is better, or ",
-                Keyword("gains", False),
-                " if not.",
-            )
-            break
+    titles = list(titles)
+    for text in (*titles, *nearby):
+        if _GAINS.search(_CAMEL_HUMP.sub(" ", text)):
+            raise InputError(Message(f"{show(text)} in {name} speaks of gains. ", SAY_WHICH))
+    is_money = priced or any(map(_MONEY.search, titles))
+    if is_money and not any(_LOSSES.search(_CAMEL_HUMP.sub(" ", title)) for title in titles):
+        question = f"The entries of {name} are money, and nothing says that they are costs. "
+        raise InputError(Message(question, SAY_WHICH))
     return False
 
 
-def warn(*parts: str | Keyword) -> None:
-    """Issue a `UserWarning` that holds a `Message`, at the user's own line of code."""
-    level, frame = 1, inspect.currentframe()
-    while frame is not None and frame.f_globals.get("__name__", "").startswith("minimax."):
-        level, frame = level + 1, frame.f_back
-    warnings.warn(UserWarning(Message(*parts)), stacklevel=level)
+def game_table(table: object, gains: object, as_it_is: bool) -> tuple[Frame, bool]:
+    """A game's table with its labels, and whether it holds gains.
+
+    A DataFrame is read as a file with the same cells would be, unless it is taken `as_it_is`.
+    """
+    if not is_frame(table):
+        return labelled_numbers(table, "loss"), gains is not None and flag(gains, "gains")
+    if as_it_is:
+        frame = labelled_numbers(table, "loss")
+        headings = (*frame.titles, *map(str, frame.columns))
+        return frame, holds_gains(gains, "the DataFrame", headings, map(str, frame.index))
+    # The reader builds on this package, so it is imported late.
+    from minimax.tables.frames import frame_grid
+    from minimax.tables.game import read_game
+    from minimax.tables.options import Doubt, Options
+
+    try:
+        return read_game(frame_grid(table), Options(), gains)
+    except Doubt as doubt:
+        pointer = (
+            " These are arguments of read_table, which takes a DataFrame too. Or give the labels "
+            "of both the rows and the columns, to take the cells as they are."
+        )
+        raise InputError(Message(doubt.message, pointer)) from None

@@ -12,7 +12,7 @@ from minimax.base.frames import AnyTable, is_frame
 from minimax.base.limits import check_cells
 from minimax.base.numbers import Number, listed, rational
 from minimax.core import display
-from minimax.core.gains import holds_gains
+from minimax.core.gains import game_table
 from minimax.core.labels import (
     Label,
     Positions,
@@ -20,7 +20,6 @@ from minimax.core.labels import (
     distinct_labels,
     entries,
     label,
-    labelled_numbers,
     rectangle,
 )
 
@@ -36,18 +35,19 @@ class Problem:
     ----------
     loss
         ``loss[d][z]``, with a row for each decision and a column for each outcome: nested lists,
-        an array, or a DataFrame of any library, with its labels. In a DataFrame without row
-        labels, a first column of words supplies them. Entries are ints, fractions, decimals,
-        strings such as ``"2/5"``, or floats, which are read by their printed digits.
+        an array, or a DataFrame of any library, with its labels. A DataFrame is read as
+        `read_table` reads it. Entries are ints, fractions, decimals, strings such as ``"2/5"``, or
+        floats: ``0.1`` is a tenth, and ``1/3`` a third.
     reference
         The labels of F. By default, every decision.
     feedback
         ``feedback[d][z]``, the signal that the learner sees. By default it sees the outcome.
     decisions, outcomes
-        The labels of the rows and the columns. By default 0, 1, 2, ...
+        The labels of the rows and the columns. By default 0, 1, 2, ... With both, a DataFrame's
+        cells are taken as they are.
     gains
-        ``True`` if more is better. The default, ``None``, means losses, and warns if the name of
-        a DataFrame's axis speaks of gains.
+        ``True`` if more is better. The default, ``None``, means losses, and is refused for a
+        DataFrame that speaks of gains or holds money.
 
     Attributes
     ----------
@@ -59,7 +59,8 @@ class Problem:
     Raises
     ------
     InputError
-        If the table is empty or ragged, an entry is no finite number, or labels do not fit.
+        If the table is empty or ragged, an entry is no finite number, labels do not fit, or a
+        DataFrame could be read in two ways.
     LimitError
         If the table has more than 2**20 entries.
 
@@ -90,8 +91,7 @@ class Problem:
         outcomes: Iterable[object] | None = None,
         gains: bool | None = None,
     ) -> None:
-        table = labelled_numbers(loss, "loss")
-        gains = holds_gains(gains, table.titles, "The table")
+        table, gains = game_table(loss, gains, decisions is not None and outcomes is not None)
         if decisions is None:
             decisions = table.index
         if outcomes is None:

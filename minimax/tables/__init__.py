@@ -1,11 +1,13 @@
 """The reader of tables as people keep them. docs/tables.md says what it takes.
 
-A file passes through these steps, and what could be read in two ways is refused on the way.
+A reading is certain, or the user has given it by options, or it is in doubt. A doubt is never
+settled by a guess: it is raised as a `Doubt`, which names the options for each reading.
 
-1. `source` opens it, and `delimited` or `workbook` turns it into a `Grid` of text cells.
-2. `surroundings` takes off the titles and footnotes, and `layout` finds the labels. That gives a
-   `Sheet`. A Gambit game needs neither step: `nfg` gives its `Sheet` directly.
-3. `choice` keeps the rows and columns that the user wants.
-4. `cells` reads the numbers, and `summaries` finds totals and the like.
-5. `read` builds the problem, and says what it understood.
+1. `source` turns a file or a DataFrame into a `Grid` of cells, through `delimited`, `workbook` or
+   `frames`. `nfg` does so for a Gambit game.
+2. `surroundings` takes off the titles and footnotes, and `layout` finds the labels.
+3. `summaries` keeps the rows and columns of the game, and `cells` reads their numbers.
+4. `game` runs steps 2 and 3, tries each piece of advice, and says what it understood.
+
+`read` builds the problem, and `others` reads signals, classes, distributions and likelihoods.
 """

@@ -1,7 +1,9 @@
-"""Labels as users type them, and the choice of a sheet's rows and columns."""
+"""Labels as users type them, and choices of rows and columns."""
 
 from __future__ import annotations
 
+import csv
+import itertools
 import re
 import unicodedata
 from collections import defaultdict
@@ -9,12 +11,10 @@ from collections.abc import Iterable, Sequence
 
 from minimax.base.errors import InputError, Keyword, Message, show
 from minimax.base.numbers import listed
-from minimax.core.gains import warn
 from minimax.core.labels import Label, label, label_text
-from minimax.tables.grid import IsEntry, Sheet
-from minimax.tables.layout import REMARKS
+from minimax.tables.options import Choice
 
-Choice = str | Iterable[object] | None  # labels, ranges such as "Small:Large", or "all"
+_LONGEST_LIST = 6  # labels that advice spells out one by one
 
 
 class Matcher:
@@ -38,63 +38,48 @@ class Matcher:
     def position(self, item: object, where: str | Keyword) -> int:
         found = self.find(item, str(where))
         if found is None:
-            labels = show(tuple(self._labels))
-            raise InputError(
-                Message(where, f" has {show(item)}, which is not among the labels {labels}.")
-            )
+            flaw = f" has {show(item)}, which is not among the labels {show(tuple(self._labels))}."
+            raise InputError(Message(where, flaw))
         return found
+
+    def labels(self, items: Iterable[object], where: str | Keyword) -> list[Label]:
+        return [self._labels[self.position(item, where)] for item in items]
 
 
 def _folded(text: str) -> str:
     return "".join(unicodedata.normalize("NFC", text).casefold().split())
 
 
-def order(given: Sequence[Label] | None, wanted: Sequence[Label], name: str) -> list[int]:
-    """For each wanted label, its position among those that the file `name` gives."""
-    if given is None:
-        return list(range(len(wanted)))
-    matcher = Matcher(wanted)
-    found = [matcher.position(item, name) for item in given]
-    if sorted(found) != list(range(len(wanted))):
-        raise InputError(
-            f"{name} has the labels {show(given)}, but it needs each of {show(tuple(wanted))}."
-        )
-    return sorted(range(len(found)), key=found.__getitem__)
+def split_labels(text: str) -> list[str]:
+    """Commas separate labels, except within quotes or brackets."""
+    if "(" in text and '"' not in text:
+        return re.split(r",(?![^(]*\))", text)  # a comma that no closing bracket is waiting for
+    return next(csv.reader([re.sub("[\r\n]", " ", text)], skipinitialspace=True))
 
 
-def chosen(sheet: Sheet, rows: Choice, columns: Choice) -> Sheet:
-    """The part of a sheet that the user chose. An axis without labels counts from 0."""
-    if rows is not None:
-        labels = sheet.down or range(len(sheet.cells))
-        sheet = sheet.with_rows(_positions(rows, labels, "rows"))
-    if columns is not None:
-        labels = sheet.across or range(len(sheet.cells[0]))
-        sheet = sheet.with_columns(_positions(columns, labels, "columns"))
-    return sheet
-
-
-def _positions(choice: Choice, labels: Sequence[Label], argument: str) -> list[int]:
-    keyword = Keyword(argument)
-    items = [choice] if isinstance(choice, str) else listed(choice, argument)
+def positions(choice: Choice, labels: Sequence[Label], argument: str) -> list[int]:
+    """The lines that a choice names, in its order."""
+    if choice in ("all", ["all"]):
+        return list(range(len(labels)))
+    keyword, matcher = Keyword(argument), Matcher(labels)
+    if not isinstance(choice, str):
+        items = listed(choice, argument)
+    else:
+        items = split_labels(choice) if matcher.find(choice, argument) is None else [choice]
     if not items:
         raise InputError(Message(keyword, " is empty. Give at least one label."))
-    matcher = Matcher(labels)
-    positions: dict[int, None] = {}  # a set that keeps its order
+    found: dict[int, None] = {}  # a set that keeps its order
     for item in items:
         for i in _positions_of(item, matcher, len(labels), keyword):
-            if i in positions:
+            if i in found:
                 raise InputError(Message(keyword, f" has {show(labels[i])} twice."))
-            positions[i] = None
-    return list(positions)
+            found[i] = None
+    return list(found)
 
 
 def _positions_of(item: object, matcher: Matcher, count: int, keyword: Keyword) -> Sequence[int]:
-    """What one item of a choice stands for. "all" is every line, and otherwise a label wins."""
-    if not isinstance(item, str):
-        return [matcher.position(item, keyword)]
-    if item == "all":
-        return range(count)
-    if ":" not in item or matcher.find(item, keyword.name) is not None:
+    """What one item of a choice stands for: a label if there is such a one, and else a range."""
+    if not isinstance(item, str) or ":" not in item or matcher.find(item, keyword.name) is not None:
         return [matcher.position(item, keyword)]
     first, _, last = item.partition(":")
     start = matcher.position(first, keyword) if first else 0
@@ -104,33 +89,25 @@ def _positions_of(item: object, matcher: Matcher, count: int, keyword: Keyword) 
     return range(start, end + 1)
 
 
-def without_remarks(sheet: Sheet, is_entry: IsEntry) -> Sheet:
-    """Leave out, with a warning, each column of words in a table that has labels."""
-    if sheet.across is None:
-        return sheet
-    remarks = [j for j in range(len(sheet.across)) if _holds_remarks(sheet, j, is_entry)]
-    kept = sorted(set(range(len(sheet.across))) - set(remarks))
-    if not remarks or not kept:
-        return sheet
-    for j in remarks:
-        warn(
-            f"{sheet.name}: the column {show(sheet.across[j])} holds no numbers, so it was left "
-            "out. To choose for yourself, give ",
-            Keyword("columns"),
-            ".",
-        )
-    return sheet.with_columns(kept)
+def runs(numbers: Sequence[int]) -> list[list[int]]:
+    """Rising numbers, cut wherever one is skipped."""
+    groups = itertools.groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
+    return [[number for _, number in group] for _, group in groups]
 
 
-def _holds_remarks(sheet: Sheet, j: int, is_entry: IsEntry) -> bool:
-    assert sheet.across is not None
-    if any(is_entry(row[j]) for row in sheet.cells):
-        return False
-    if REMARKS.fullmatch(label_text(sheet.across[j])):
-        return True
-    # Cells such as "5 kg", "?" or a lone "x" are damaged entries, which must be refused.
-    filled = [row[j] for row in sheet.cells if row[j]]
-    words = [
-        cell for cell in filled if re.search(r"[^\W\d]{2}", cell) and not re.search(r"\d", cell)
-    ]
-    return len(sheet.cells) > 1 and 2 * len(words) > len(filled)
+def choice_text(labels: Sequence[Label], kept: Sequence[int]) -> str:
+    """A choice that names the `kept` lines, for Python and the command alike.
+
+    >>> choice_text(["a", "b, c", "Total"], [0, 1]), choice_text(range(20), range(19))
+    ('a,"b, c"', '0:18')
+    """
+    if len(kept) == len(labels):
+        return "all"
+    items = []
+    for run in runs(kept):
+        names = [re.sub("[\r\n]", " ", label_text(labels[i])) for i in run]
+        is_range = len(kept) > _LONGEST_LIST and len(names) > 1 and ":" not in names[0]
+        items += [f"{names[0]}:{names[-1]}"] if is_range else names
+    if split_labels(",".join(items)) != items:
+        items = ['"' + x.replace('"', '""') + '"' if re.search('[,"(]', x) else x for x in items]
+    return ",".join(items)

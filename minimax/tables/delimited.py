@@ -4,114 +4,96 @@ from __future__ import annotations
 
 import csv
 import io
+import itertools
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
-from minimax.base.errors import InputError, Keyword, Message, show
+from minimax.base.errors import InputError, show
 from minimax.tables.cells import is_amount
 from minimax.tables.grid import Grid, Row, check_size
+from minimax.tables.options import Doubt, Options, bad_option
 
 # Where two split a file equally well, the earlier wins: it is rarer inside a cell.
-SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
+SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "space"}
 
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([\t;,| ])"?[;,]*(?=\n)', re.IGNORECASE)  # as in Excel
 # A line that is only drawn, such as |---|--:| or the fence around a block of code in Markdown.
 _RULE = re.compile(r"^(?=.*(?:---|===|:-|-:)|\| ?-.*\|)[-=:+| \t]+$|^```\w*$", re.MULTILINE)
-_LEFT_UNSPLIT = re.compile(r"[\t;|] *[-−]?\d+$")  # such as "A;700", cut from "A;700,00"
 _EMPHASIS = re.compile(r"(\*\*|__|`)([^|]+?)\1")
 
-# The separator is judged on the end of the file, which has no titles. This much is plenty.
+# The separator is judged on the last lines of the table, which have no titles. This is plenty.
 _SAMPLE_LINES = 30
 _SAMPLE_LINE_LENGTH = 4000
-_SAMPLE_LENGTH = 10**6
 _WIDEST_PADDING = 8  # separators to a cell, on average, in a file that is aligned by spaces
 
 
-def named_separator(given: object) -> str | None:
-    """The separator that the user gave, as a character or by its name."""
-    if given is None:
-        return None
-    if isinstance(given, str):
-        names = {name: character for character, name in SEPARATORS.items()} | {r"\t": "\t"}
-        character = names.get(given.lower().removesuffix("s"), given)
-        if len(character) == 1 and not character.isalnum() and character not in '"\r\n\0':
-            return character
-    raise InputError(
-        Message(
-            Keyword("separator"),
-            f" is {show(given)}, but it must be one character, such as ';', "
-            f"or one of {', '.join(SEPARATORS.values())}.",
-        )
-    )
-
-
-def split_text(text: str, name: str, separator: str | None) -> Grid:
-    """The rows of a text. Without a `separator`, the text itself must show it."""
+def split_text(text: str, name: str, options: Options) -> Grid:
+    """The rows of a text. Unless the options give the separator, the text must show it."""
     check_size(text.count("\n") + max(map(text.count, "\t;,|")) // 2)  # before any slow step
+    separator = None if options.separator is None else _named_separator(options.separator)
     if declared := _DECLARED_SEPARATOR.match(text):
         separator = separator or declared[1]
         text = text[declared.end() :]
-    text = _without_drawing(text)
-    separator = separator or _likeliest_separator(text)
+    lines = list(io.StringIO(_without_drawing(text)))
+    if separator is None:
+        area = options.area()
+        table = lines[area[0].start - 1 : area[0].stop - 1] if area else lines
+        separator = _shown_separator(table, name)
 
     rows: list[Row] = []
     cell_count = 0
-    last_line = 0
+    check_size(max((line.count(separator) for line in lines), default=0) // _WIDEST_PADDING)
+    reader = _reader(lines, separator)
     try:
-        for row in _split(text, separator):
-            cell_count += len(row.cells)
+        for number, cells in enumerate(reader, 1):
+            cell_count += len(cells)
             check_size(cell_count)
-            _check_quotes(row, separator, name)
-            last_line = row.line
-            if any(row.cells):
-                rows.append(row)
+            rows.append(Row(number, [cell.strip() for cell in cells]))
+            _check_quotes(rows[-1], separator, name)
     except csv.Error as error:
         raise InputError(
-            f"{name} cannot be split into cells from line {last_line + 1} on ({error}). "
+            f"{name} cannot be split into cells from line {len(rows) + 1} on ({error}). "
             "Check its quotes and its longest entries."
         ) from None
+    rows = [row for row in rows if any(row.cells)]
+    if separator == " ":
+        for row, following in itertools.pairwise(rows):
+            # In aligned columns, an indented header shows that its first cell is empty.
+            if lines[row.line - 1].startswith(" ") and len(row.cells) == len(following.cells) - 1:
+                row.cells.insert(0, "")
     spelled = SEPARATORS[separator] + "s" if separator in SEPARATORS else repr(separator)
-    return Grid(name, rows, separator, notes=(f"separated by {spelled}",))
+    return Grid(name, separator=separator, notes=(f"separated by {spelled}",)).with_rows(rows)
+
+
+def _named_separator(given: object) -> str:
+    """The separator that the user gave, as a character or by its name."""
+    names = {name: character for character, name in SEPARATORS.items()} | {r"\t": "\t"}
+    character = names.get(str(given).lower().removesuffix("s"), str(given))
+    if len(character) != 1 or character.isalnum() or character in '"\r\n\0':
+        raise bad_option("separator", given, f"it must be a character or one of {', '.join(names)}")
+    return character
 
 
 def _without_drawing(text: str) -> str:
     """Empty the lines that are rules. In Markdown, the outer bars and bold type go too."""
     is_markdown = any("|" in rule or "+" in rule for rule in _RULE.findall(text))
-    text = _RULE.sub("", text)
-    if not is_markdown:
-        return text
-    lines = text.split("\n")
+    lines = _RULE.sub("", text).split("\n")
     for i, line in enumerate(lines):
-        if line.lstrip().startswith("|"):
+        if is_markdown and line.lstrip().startswith("|"):
             lines[i] = _EMPHASIS.sub(r"\2", line.strip()[1:].removesuffix("|"))
     return "\n".join(lines)
 
 
-def _split(text: str, separator: str) -> Iterator[Row]:
-    indented: set[int] = set()
-
-    def lines() -> Iterator[str]:
-        for number, line in enumerate(io.StringIO(text), 1):
-            check_size(line.count(separator) // _WIDEST_PADDING)
-            if separator == " ":
-                if line.startswith(" "):
-                    indented.add(number)
-                line = line.replace("\t", " ").replace("\xa0", " ").strip() + "\n"
-            yield line
-
-    reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True)
-    first_line = 1  # of the row, which may span several
-    for cells in reader:
-        yield Row(first_line, [cell.strip() for cell in cells], first_line in indented)
-        first_line = reader.line_num + 1
+def _reader(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    if separator == " ":
+        lines = (line.replace("\t", " ").replace("\xa0", " ").strip() + "\n" for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
 def _check_quotes(row: Row, separator: str, name: str) -> None:
     """A quoted cell may span lines. If it holds a whole row's separators, it swallowed a row."""
-    for cell in row.cells:
-        if "\n" not in cell:
-            continue
+    for cell in (cell for cell in row.cells if "\n" in cell):
         # In prose, a comma is followed by a space and a letter.
         swallowed = len(re.findall(re.escape(separator) + r"(?! [^\W\d])", cell))
         if swallowed >= max(1, len(row.cells) - 1):
@@ -121,63 +103,34 @@ def _check_quotes(row: Row, separator: str, name: str) -> None:
             )
 
 
-class _Fit(NamedTuple):
-    """How well a separator splits some lines. The fields are compared in this order."""
+def _shown_separator(lines: list[str], name: str) -> str:
+    """The separator that turns the most lines into rows of numbers.
 
-    splits_most: bool
-    share_of_numbers: float  # among the cells after the first of each row
-    rows_split: int
-
-
-def _likeliest_separator(text: str) -> str:
-    """The separator that splits most of the last lines, and leaves the most cells as numbers."""
-    padding = "\t ;,|"
-    end = text.rstrip("\n" + padding)[-_SAMPLE_LENGTH:]
-    lines = [line[:_SAMPLE_LINE_LENGTH] for line in end.split("\n") if line.strip(padding)]
-    uncommented = [line for line in lines if not line.startswith("# ")]
-    lines = (uncommented or lines)[-_SAMPLE_LINES:]
-
-    fits = {separator: fit for separator in SEPARATORS if (fit := _fit(lines, separator))}
-    spaces = fits.pop(" ", None)
-    if not fits:
-        if spaces:
-            return " "
-        return next((separator for separator in ";\t" if separator in text), ",")
-    best = max(fits, key=lambda separator: fits[separator])
-    if spaces is None or spaces.share_of_numbers <= fits[best].share_of_numbers:
-        return best
-    # Spaces also occur inside labels and prose. They win only where the other separator would
-    # leave two numbers in one cell, or finds no number at all.
-    last_cells = next(_split(lines[-1], best)).cells[1:]
-    leaves_two_numbers = any(re.search(r"\d +[-−\d]", cell) for cell in last_cells)
-    finds_nothing = not last_cells and fits[best].share_of_numbers == 0
-    if leaves_two_numbers or (finds_nothing and spaces.splits_most):
-        return " "
-    return best
+    Commas and spaces also occur inside labels and numbers. If they tie, or if there are no numbers,
+    the one that gives the most lines the same length wins.
+    """
+    lines = [line for line in lines if line.strip("\t ;,|\n") and not line.startswith("# ")]
+    # Each line is split by itself, so that a stray quote spoils no other.
+    sample = [line[:_SAMPLE_LINE_LENGTH] for line in lines[-_SAMPLE_LINES:]]
+    numeric, even = {}, {}
+    for mark in SEPARATORS:
+        rows = [next(_reader([line], mark)) for line in sample]
+        numeric[mark] = sum(map(_is_row_of_numbers, rows))
+        even[mark] = max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+        if mark in "\t;|" and numeric[mark] and even[mark] == len(sample):
+            return mark  # even if some entries are damaged
+    tied = [mark for mark in SEPARATORS if numeric[mark] == max(numeric.values())]
+    if numeric[tied[0]] and tied != [",", " "]:
+        return tied[0]
+    if numeric[","] and even[","] == even[" "]:
+        question = f"{name} has lines such as {show(sample[-1].strip())}, which split in two ways."
+        raise Doubt(question, {f"for {x}s": {"separator": x} for x in ("comma", "space")})
+    best = max(tied, key=lambda mark: even[mark])
+    return best if numeric[best] or 2 * even[best] >= max(1, len(sample)) else ","
 
 
-def _fit(lines: list[str], separator: str) -> _Fit | None:
-    """``None`` if nothing speaks for this separator."""
-    try:
-        # Line by line, so that a stray quote spoils only its own.
-        rows = [row.filled for line in lines for row in _split(line, separator)]
-    except csv.Error:
-        return None
-
-    def is_number(cell: str) -> bool:
-        # Cutting "1,5 100,5" at its commas leaves "5 100", which only looks like thousands.
-        return is_amount(cell) and not (separator == "," and re.search(r"\d \d", cell))
-
-    split = [row for row in rows if len(row) > 1]
-    cells = []
-    for first, *others in split:
-        # A header would count against the true separator alone, since no other splits it.
-        if any(is_number(cell) or cell[0].isdigit() for cell in others):
-            cells += others
-        if _LEFT_UNSPLIT.search(first):
-            cells.append(first)  # it is no label, so it counts as an entry that is no number
-    numbers = sum(map(is_number, cells))
-    splits_most = 2 * len(split) >= len(rows)
-    if not split or not (splits_most or numbers):
-        return None
-    return _Fit(splits_most, numbers / max(1, len(cells)), len(split))
+def _is_row_of_numbers(cells: list[str]) -> bool:
+    """Whether some cell after the first is a number, and none is a broken run of figures."""
+    figures = [cell.strip() for cell in cells[1:] if re.search(r"\d", cell)]
+    numbers = {cell for cell in figures if is_amount(cell) and not cell.endswith(",")}
+    return bool(numbers) and all(cell in numbers or re.search(r"[^\W\d]", cell) for cell in figures)

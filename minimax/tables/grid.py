@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from minimax.base.errors import InputError, LimitError, show
 from minimax.base.limits import TABLE_CELLS
 from minimax.core.labels import Label, distinct_labels
+from minimax.tables.options import cell_name
 
 IsEntry = Callable[[str], bool]  # whether a cell was meant as an entry, and not as a label
 
@@ -16,98 +19,102 @@ MOST_CELLS = 2 * TABLE_CELLS + 4
 
 
 class Stored(str):
-    """A number that the file stores as one, so no local way of writing numbers applies to it."""
+    """What a workbook or a DataFrame stores as a number. No local way of writing applies to it."""
 
 
-@dataclass(frozen=True)
-class Row:
-    line: int  # counted from 1
+class Named(str):
+    """The text of a DataFrame's label, which remembers the label itself."""
+
+    label: Label
+
+
+def text_label(text: str) -> Label:
+    """A label as an int, if that prints the same and fits 64 bits, and otherwise as it stands."""
+    if isinstance(text, Named):
+        return text.label
+    return int(text) if re.fullmatch(r"0|-?[1-9]\d{0,17}", text, re.ASCII) else str(text)
+
+
+class Row(NamedTuple):
+    line: int  # counted from 1, as a spreadsheet would show it
     cells: list[str]
-    indented: bool = False  # whether it starts with a space, in a file where spaces separate
 
     @property
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
 
+    @property
+    def text(self) -> str:
+        return " ".join(self.filled)
+
 
 @dataclass(frozen=True)
 class Grid:
-    """The rows of a file that are not empty."""
+    """The rows and columns of a file that are not empty."""
 
     name: str
-    rows: list[Row]
-    separator: str | None  # None in a workbook
-    notes: tuple[str, ...]  # how it was read, such as "separated by tabs"
-    titles: tuple[str, ...] = ()
+    rows: list[Row] = field(default_factory=list)
+    columns: Sequence[int] = range(MOST_CELLS)  # where each column lies in the file, from 0
+    separator: str | None = None
+    layout: str | None = None  # where the labels are, if the source says so as a DataFrame can
+    hidden: Container[tuple[str, int]] = ()  # such as ("row", 3)
+    titles: tuple[str, ...] = ()  # what describes the entries, with the file's and sheet's names
+    nearby: tuple[str, ...] = ()  # other text, which may or may not speak of them
+    notes: tuple[str, ...] = ()  # how it was read, such as "separated by tabs"
+    left_out: tuple[str, ...] = ()
+
+    def with_rows(self, rows: Sequence[Row], columns: Container[int] = range(MOST_CELLS)) -> Grid:
+        """The grid of these rows, in those of the file's `columns` where they hold anything."""
+        filled = {j for row in rows for j, cell in enumerate(row.cells) if cell}
+        used = [j for j in sorted(filled) if self.columns[j] in columns]
+        if not used:
+            raise InputError(f"{self.name} is empty where the table should be.")
+        kept = (Row(line, [cells[j] for j in used if j < len(cells)]) for line, cells in rows)
+        rows = [row for row in kept if any(row.cells)]
+        return replace(self, rows=rows, columns=[self.columns[j] for j in used])
+
+
+class Axis(NamedTuple):
+    """The rows of a sheet, or its columns. Either is called a line."""
+
+    noun: str
+    places: Sequence[int]  # where each line lies in the file
+    labels: Sequence[Label]  # 0, 1, 2, ... if the file has none
+    is_named: bool
+
+    def only(self, kept: Sequence[int]) -> Axis:
+        places, labels = [self.places[i] for i in kept], [self.labels[i] for i in kept]
+        return self._replace(places=places, labels=labels)
 
 
 @dataclass(frozen=True)
 class Sheet:
     """A rectangle of entries, still as text, with its labels."""
 
-    name: str
+    grid: Grid  # from which it was cut
     cells: list[list[str]]
-    lines: list[int]  # the line of each row
-    down: tuple[Label, ...] | None  # the labels of the rows
-    across: tuple[Label, ...] | None  # the labels of the columns
-    separator: str | None = None
-    titles: tuple[str, ...] = ()  # the text above the table and in its corner
-    notes: tuple[str, ...] = ()
-    doubts: tuple[str, ...] = ()  # notes that the user should check
+    rows: Axis
+    columns: Axis
+    decimal: str = "."  # the decimal mark of the cells
 
     def where(self, i: int, j: int) -> str:
-        row = i if self.down is None else self.down[i]
-        column = j if self.across is None else self.across[j]
-        return (
-            f"{self.name}, line {self.lines[i]}: "
-            f"the entry in row {show(row)}, column {show(column)}"
-        )
+        line, row, column = self.rows.places[i], self.rows.labels[i], self.columns.labels[j]
+        cell = cell_name(line, self.columns.places[j])
+        return f"{self.grid.name}, line {line}: {cell} in row {show(row)}, column {show(column)}"
 
-    def with_rows(self, kept: Sequence[int]) -> Sheet:
-        """Only these rows. If they have no labels, they are named by their old positions."""
-        labels = self.down or range(len(self.cells))
-        return replace(
-            self,
-            cells=[self.cells[i] for i in kept],
-            lines=[self.lines[i] for i in kept],
-            down=tuple(labels[i] for i in kept),
-        )
-
-    def with_columns(self, kept: Sequence[int]) -> Sheet:
-        """Only these columns. If they have no labels, they are named by their old positions."""
-        labels = self.across or range(len(self.cells[0]))
-        return replace(
-            self,
-            cells=[[row[j] for j in kept] for row in self.cells],
-            across=tuple(labels[j] for j in kept),
-        )
+    def part(self, rows: Sequence[int], columns: Sequence[int]) -> Sheet:
+        cells = [[self.cells[i][j] for j in columns] for i in rows]
+        down, across = self.rows.only(rows), self.columns.only(columns)
+        return replace(self, cells=cells, rows=down, columns=across)
 
     def check_labels(self) -> None:
-        for labels, edge in ((self.down, "column"), (self.across, "row")):
-            if labels is None:
-                continue
-            name = f"The first {edge} of {self.name}"
-            if "" in labels:
-                raise InputError(
-                    f"{name} has an empty cell at position {labels.index('') + 1}, "
-                    "where a label belongs. Fill it in."
-                )
-            distinct_labels(labels, name)
+        for axis, edge in ((self.rows, "column"), (self.columns, "row")):
+            name = f"The first {edge} of {self.grid.name}"
+            if "" in axis.labels:
+                raise InputError(f"{name} has an empty cell where a label belongs. Fill it in.")
+            distinct_labels(axis.labels, name)
 
 
 def check_size(cells: int) -> None:
     if cells > MOST_CELLS:
-        raise LimitError(
-            f"The file has more than {TABLE_CELLS:,} cells, which is the limit. "
-            "Use a smaller table."
-        )
-
-
-def without_empty_columns(rows: list[Row]) -> list[Row]:
-    width = max(len(row.cells) for row in rows)
-    if any(len(row.filled) == width for row in rows):
-        return rows
-    used = {j for row in rows for j, cell in enumerate(row.cells) if cell}
-    return [
-        replace(row, cells=[cell for j, cell in enumerate(row.cells) if j in used]) for row in rows
-    ]
+        raise LimitError(f"The file has more than {TABLE_CELLS:,} cells, which is the limit.")

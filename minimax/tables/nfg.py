@@ -12,15 +12,15 @@ The pairs are listed with the first player's strategy changing fastest.
 
 from __future__ import annotations
 
+import math
 import re
 from fractions import Fraction
 
 from minimax.base.errors import InputError, show
 from minimax.base.limits import check_cells
 from minimax.base.numbers import rational
-from minimax.core.labels import Label, label_text
-from minimax.tables.grid import Sheet, Stored
-from minimax.tables.layout import text_label
+from minimax.core.labels import label_text
+from minimax.tables.grid import Grid, Row, Stored
 
 # A string, a brace, a word or number, or a quote that never closes. Commas count as spaces.
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[{}]|[^\s,{}"]+|"', re.DOTALL)
@@ -67,19 +67,14 @@ class _Tokens:
 
     def strings(self) -> list[str]:
         self.expect("{")
-        strings = []
-        while self.at_string():
-            strings.append(self.string())
+        strings = [self.string() for _ in iter(self.at_string, False)]
         self.expect("}")
         return strings
 
-    def count(self, expected: str, least: int, most: int | None = None) -> int:
-        if _COUNT.fullmatch(self.current):
-            value = int(self.current)
-            if least <= value and (most is None or value <= most):
-                self.take()
-                return value
-        raise self.error(expected)
+    def count(self, expected: str, least: int, most: float = math.inf) -> int:
+        if not (_COUNT.fullmatch(self.current) and least <= int(self.current) <= most):
+            raise self.error(expected)
+        return int(self.take())
 
     def payoff(self) -> Fraction:
         try:
@@ -90,7 +85,7 @@ class _Tokens:
         return value
 
 
-def read_game(text: str, name: str) -> Sheet:
+def read_game(text: str, name: str) -> Grid:
     """The first player's gains, with a row for each of its strategies."""
     tokens = _Tokens(text, name)
     tokens.expect("NFG")
@@ -99,9 +94,7 @@ def read_game(text: str, name: str) -> Sheet:
     tokens.string()  # the title
     players = tokens.strings()
     if len(players) != 2:
-        raise InputError(
-            f"{name} has the players {show(players)}, but a minimax value needs exactly two."
-        )
+        raise InputError(f"{name} has the players {show(players)}, but it needs exactly two.")
     tokens.expect("{")
     down = _strategies(tokens, name)
     across = _strategies(tokens, name)
@@ -113,23 +106,19 @@ def read_game(text: str, name: str) -> Sheet:
     payoffs = _payoffs(tokens, len(down) * len(across))
     if tokens.current:
         raise tokens.error("the end of the file")
-    _check_constant_sum(payoffs, down, across, name)
+    _check_sum(payoffs, down, across, name)
 
     gains = [Stored(label_text(first)) for first, _ in payoffs]
-    return Sheet(
-        name,
-        cells=[list(gains[i :: len(down)]) for i in range(len(down))],
-        lines=[1] * len(down),  # no error can name them: every cell is a number
-        down=down,
-        across=across,
-        notes=(f"the payoffs of the first player, {show(players[0])}",),
-    )
+    rows = [Row(1, ["", *across])]
+    rows += [Row(i + 2, [item, *gains[i :: len(down)]]) for i, item in enumerate(down)]
+    note = f"the payoffs of the first player, {show(players[0])}"
+    return Grid(name, layout="both", notes=(note,)).with_rows(rows)
 
 
-def _strategies(tokens: _Tokens, name: str) -> tuple[Label, ...]:
+def _strategies(tokens: _Tokens, name: str) -> list[str]:
     """One player's strategies. Without distinct names, they are numbered from 1 as in Gambit."""
     if tokens.current == "{":
-        names = tuple(map(text_label, tokens.strings()))
+        names = tokens.strings()
         if not names:
             raise InputError(f"{name} has a player with no strategy.")
         if "" not in names and len(set(names)) == len(names):
@@ -138,7 +127,7 @@ def _strategies(tokens: _Tokens, name: str) -> tuple[Label, ...]:
     else:
         count = tokens.count("a number of strategies", least=1)
     check_cells(name, count, 1)
-    return tuple(range(1, count + 1))
+    return [str(i) for i in range(1, count + 1)]
 
 
 def _payoffs(tokens: _Tokens, pairs: int) -> list[Payoffs]:
@@ -157,9 +146,7 @@ def _payoffs(tokens: _Tokens, pairs: int) -> list[Payoffs]:
     return [outcomes[tokens.count(expected, least=0, most=last)] for _ in range(pairs)]
 
 
-def _check_constant_sum(
-    payoffs: list[Payoffs], down: tuple[Label, ...], across: tuple[Label, ...], name: str
-) -> None:
+def _check_sum(payoffs: list[Payoffs], down: list[str], across: list[str], name: str) -> None:
     first_sum = payoffs[0][0] + payoffs[0][1]
     for k, (first, second) in enumerate(payoffs):
         if first + second != first_sum:

@@ -11,15 +11,10 @@ from minimax.base.errors import InputError, Keyword, LimitError, Message, show
 from minimax.base.limits import TABLE_BYTES
 from minimax.base.writing import FilePath, checked_path
 from minimax.tables import delimited, workbook
-from minimax.tables.grid import Grid, without_empty_columns
+from minimax.tables.grid import Grid
+from minimax.tables.options import Options, bad_option
 
-_ENCODINGS = {
-    "utf-8": "UTF-8",
-    "utf-16le": "UTF-16",
-    "utf-16be": "UTF-16",
-    "windows-1252": "Windows-1252",
-}
-_WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 
 
 def file_and_sheet(path: FilePath) -> tuple[Path, str | None]:
@@ -46,48 +41,48 @@ def read_bytes(path: FilePath) -> bytes:
     except UnicodeError as error:
         raise InputError(f"Cannot read {name}: no file can have this name.") from error
     if len(data) > TABLE_BYTES:
-        raise LimitError(
-            f"{name} is larger than {TABLE_BYTES:,} bytes, which is the limit for a table."
-        )
+        raise LimitError(f"{name} is larger than {TABLE_BYTES:,} bytes, the limit for a table.")
     if not data:
-        raise InputError(f"{name} is empty. It needs at least one row and one column.")
+        raise InputError(f"{name} is empty.")
     return data
 
 
-def decode(data: bytes, name: str) -> tuple[str, str]:
+def decode(data: bytes, name: str, options: Options) -> tuple[str, str]:
     """The text of a file, with plain line ends, and the name of its encoding."""
     from bs4.dammit import UnicodeDammit
 
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup or ""
-    encoding = _ENCODINGS.get(decoded.original_encoding or "")
-    if encoding is None or decoded.contains_replacement_characters or "\0" in text:
-        raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV.")
-    text = text.lstrip("\ufeff").rstrip("\x1a")  # a second byte order mark, and DOS's end of file
+    if options.sheet is not None:
+        raise bad_option("sheet", options.sheet, f"{name} is no workbook")
+    if (encoding := options.encoding) is not None:
+        try:
+            text = data.decode(encoding)
+        except (LookupError, TypeError, ValueError) as error:
+            raise bad_option("encoding", encoding, f"it cannot read {name}: {error}") from None
+    else:
+        found = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+        text, encoding = found.unicode_markup or "", found.original_encoding or "utf-8"
+        if found.contains_replacement_characters or "\0" in text:
+            advice = f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it so, or give "
+            raise InputError(Message(advice, Keyword("encoding"), "."))
+    text = text.lstrip("\ufeff").rstrip("\x1a")  # a byte order mark, and DOS's end of file
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     return unicodedata.normalize("NFC", text), encoding
 
 
-def read_grid(path: FilePath, sheet: str | None = None, separator: str | None = None) -> Grid:
+def read_grid(path: FilePath, options: Options) -> Grid:
     """The cells of a text file or of one sheet of a workbook."""
-    separator = delimited.named_separator(separator)
-    file, sheet_in_path = file_and_sheet(path)
-    name = printable(file)
-    if sheet_in_path is not None:
-        if sheet not in (None, sheet_in_path):
-            raise InputError(f"{printable(path)} names one sheet, and {show(sheet)} is another.")
-        sheet = sheet_in_path
-
-    data = read_bytes(file)
-    if workbook.is_workbook(data):
-        grid = workbook.read_sheet(data, name, sheet)
-    elif sheet is not None:
-        raise InputError(Message(f"{name} is no workbook, so leave out ", Keyword("sheet"), "."))
+    file, sheet = file_and_sheet(path)
+    if sheet is not None:
+        if options.sheet not in (None, sheet):
+            raise bad_option("sheet", options.sheet, f"the path names the sheet {show(sheet)}")
+        options = replace(options, sheet=sheet)
+    name, data = printable(file), read_bytes(file)
+    if data.startswith(workbook.SIGNATURES):
+        grid = workbook.read_sheet(data, name, options.sheet)
     else:
-        text, encoding = decode(data, name)
-        grid = delimited.split_text(text, name, separator)
-        if encoding != "UTF-8":
-            grid = replace(grid, notes=(f"in {encoding}", *grid.notes))
-    if not grid.rows:
-        raise InputError(f"{grid.name} is empty. It needs at least one row and one column.")
-    return replace(grid, rows=without_empty_columns(grid.rows))
+        text, encoding = decode(data, name, options)
+        grid = delimited.split_text(text, name, options)
+        if encoding != "utf-8":
+            note = Message(f"in {encoding} (", Keyword("encoding"), " gives another)")
+            grid = replace(grid, notes=(note, *grid.notes))
+    return replace(grid, titles=(file.stem, *grid.titles))

@@ -1,209 +1,215 @@
-"""Rows and columns that summarise the others, such as totals, and so are no part of the game.
+"""Which lines (rows and columns) of a sheet are the game, and which are totals, notes and the like.
 
-A line (a row or a column) is a summary when its label says so and its numbers agree.
+If a line's label can only name a summary, it is left out when its numbers agree, and otherwise in
+doubt. If the label only suggests one, it is in doubt when they agree, and otherwise in the game.
 """
 
 from __future__ import annotations
 
 import re
-import statistics
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from statistics import mean, median
 
-from minimax.base.errors import Keyword, show
-from minimax.core.gains import warn
-from minimax.core.labels import Label
-from minimax.tables.cells import Numbers
-from minimax.tables.grid import Sheet
+from minimax.base.errors import InputError, show
+from minimax.tables.cells import decimal_mark, is_entry, number
+from minimax.tables.choice import Matcher, choice_text, positions
+from minimax.tables.grid import Axis, Sheet
+from minimax.tables.layout import REMARKS, names_an_axis
+from minimax.tables.options import Advice, Choice, Doubt, Options, cell_name
 
-_WORDS = {
-    "total": r"(sub|grand)?tot(al|als|ale|aal|aux)|sums?|summe|somme|suma|gesamt|overall|σ",
-    "mean": r"means?|averages?|avg|moyenne|mittel(wert)?|durchschnitt|m[eé]dia|promedio|laplace"
-    r"|expect(ed|ation)|emv|ev",
-    "median": r"median",
-    "extreme": r"best|worst|(row|col)?(max|min)(imum|ima|imin|imax)?|highest|lowest",
-    "probabilities": r"prob(s|a|abilit\w+|abilidad\w*)?|priors?|chances?|likelihoods?"
-    r"|weights?|wahrscheinlichkeit\w*|pr?",
+_OF = r"( (monetary|value|cost|loss|losse|profit|payoff|gain|revenue|utility|return|criterion)s?)"
+# For each kind of summary, the whole labels that can be nothing else. We cannot check the last
+# kind, and "Mean" is there since it may also name an estimator or a state.
+_NAMES = {
+    "total": r"((sub|grand|row|column) ?)?(tot(al|als|ale|aal|aux)|sums?|s[ou]mme|suma|gesamt"
+    rf"|итого|всего|合計|合计|σ)( g[eé]n[eé]ral| of .+|{_OF}*)",
+    "mean": rf"(emv|laplace|expectation|(row|column) (mean|average)){_OF}*|expected{_OF}+",
+    "extreme": rf"(m(ax|in)im(in|ax)|wald|(row|col|column) ?(max|min)(imum|ima)?){_OF}*",
+    "chances": r"(prior |state )?(prob(s|a|abilit\w+|abilidad\w*)?|priors?|chances?|likelihoods?"
+    r"|wahrscheinlichkeit\w*|вероятность)( of .+)?",
+    "other": r"(hurwicz|savage|criterion of).*|((m\w+|expected) )?(regret|opportunity loss)|eol"
+    r"|evpi|means?|variance|std|sd|standard deviation|rank(ing)?",
 }
-_KINDS = {kind: re.compile(words) for kind, words in _WORDS.items()}
-# A line that keeps such a label, although its numbers disagree, is worth a look. Other words, such
-# as "average" and "worst", often name real decisions and outcomes.
-_RARELY_REAL = re.compile(r"\b(total|sum|mean|probabilit\w+|expected|emv|regret)\b", re.IGNORECASE)
+# These words suggest a summary, and so does any of the names above within a longer label.
+_HINTS = {
+    "total": r"all|overall",
+    "mean": r"all|overall|means?|averages?|avg|moyenne|mittel(wert)?|durchschnitt|m[eé]dian?"
+    r"|promedio|expected|ev",
+    "extreme": r"best|worst|(max|min)(imum|ima)?|highest|lowest|(opt|pess)imist\w*",
+    "chances": r"weights?|^pr?$|frequency|shares?",
+}
 
 _FLOAT_NOISE = Fraction(1, 10**12)  # relative; a spreadsheet computes with 15 digits
 # Rounding may move a summary by this share of the largest number in it: 1/3 may be shown as 0.3,
 # but 1/2 not as 1.
 _COARSEST_ROUNDING = Fraction(1, 20)
 _PROBABILITY_SLACK = Fraction(1, 50)  # six shares of 0.17 sum to 1.02
-_PERCENT_SLACK = 1  # three shares of 33 sum to 99
 
-Line = Sequence[str]
-
-
-def without_summaries(sheet: Sheet, numbers: Numbers, *, rows: bool, columns: bool) -> Sheet:
-    """Leave out, with a warning, the summaries among the `rows` and the `columns`."""
-    down = _Axis(sheet.down, lambda i: sheet.cells[i], len(sheet.cells), numbers)
-    across = _Axis(
-        sheet.across, lambda j: [row[j] for row in sheet.cells], len(sheet.cells[0]), numbers
-    )
-    result = sheet
-    if rows and down.claims:
-        kept, doubts = _sift(sheet.name, "row", down, down.summaries(across))
-        result = replace(result.with_rows(kept), doubts=result.doubts + doubts)
-    if columns and across.claims:
-        kept, doubts = _sift(sheet.name, "column", across, across.summaries(down))
-        result = replace(result.with_columns(kept), doubts=result.doubts + doubts)
-    return result
+Statistic = Callable[[list[Fraction]], Fraction | int]
 
 
-def _sift(name: str, noun: str, axis: _Axis, found: set[int]) -> tuple[list[int], tuple[str, ...]]:
-    """Warn of each summary. Returns the lines that stay, and the doubts about them."""
-    doubts = []
-    for i in axis.claims:
-        shown = show(axis.labels[i])
-        if i in found:
-            warn(
-                f"{name}: the {noun} {shown} is a summary by its label and its numbers, so it was "
-                "left out. To keep it, say ",
-                Keyword(noun + "s", "all"),
-                ".",
-            )
-        elif _RARELY_REAL.search(str(axis.labels[i])):
-            doubts.append(f"the {noun} {shown} is part of the game: its numbers are no summary")
-    return [i for i in range(axis.count) if i not in found], tuple(doubts)
+def select(sheet: Sheet, options: Options, summaries: bool = True) -> Sheet:
+    """The lines that the user chose or, on an axis with no choice, those that are the game.
+
+    Without `summaries`, only a hidden line is in doubt, and none is left out.
+    """
+    kept = _chosen(sheet.rows, options.rows), _chosen(sheet.columns, options.columns)
+    sheet = replace(sheet, decimal=options.decimal or decimal_mark(sheet.part(*kept)))
+    rows, columns = _Lines(sheet, sheet.rows, kept[0]), _Lines(sheet, sheet.columns, kept[1])
+    decisions = columns if options.transpose else rows
+    for lines, other, choice in ((rows, columns, options.rows), (columns, rows, options.columns)):
+        if choice is None:
+            lines.judge(other, options, summaries, lines is decisions)
+    game = sheet.part(rows.certain(), columns.certain())
+    if game.cells and game.cells[0]:
+        game.check_labels()  # first, since advice names lines by their labels
+    if rows.doubts or columns.doubts:
+        raise _doubt(sheet.grid.name, rows, columns, options.transpose)
+    left_out = (*sheet.grid.left_out, *rows.left_out(), *columns.left_out())
+    return replace(game, grid=replace(sheet.grid, left_out=left_out))
 
 
-def _claimed_kinds(item: Label) -> set[str]:
-    words = re.findall(r"[^\W\d_]+", str(item).lower())
-    return {kind for kind, pattern in _KINDS.items() if any(map(pattern.fullmatch, words))}
+def _chosen(axis: Axis, choice: Choice) -> list[int]:
+    return positions("all" if choice is None else choice, axis.labels, axis.noun + "s")
 
 
-class _Axis:
-    """The rows of a sheet, or its columns."""
+def _doubt(name: str, rows: _Lines, columns: _Lines, transposed: bool) -> Doubt:
+    reasons = [f"{x.title(i)} {why}" for x in (rows, columns) for i, why in x.doubts.items()]
+    question = f"{name}: {'; '.join(reasons[:3])}{'; and more' if len(reasons) > 3 else ''}."
+    without: Advice = {}
+    whole: Advice = {}
+    for lines in (x for x in (rows, columns) if x.doubts):
+        without[lines.axis.noun + "s"] = choice_text(lines.axis.labels, lines.certain())
+        whole[lines.axis.noun + "s"] = choice_text(lines.axis.labels, lines.kept)
+    readings = {"to leave it out": without, "to keep it": whole}
+    if len(reasons) > 1:
+        readings = {"to leave them out": without, "to keep them (or list those to keep)": whole}
+    if not transposed and any("states" in why for why in columns.doubts.values()):
+        readings = {"if the columns are the decisions": {"transpose": True}, **readings}
+    return Doubt(question, {key: x for key, x in readings.items() if "" not in x.values()})
 
-    def __init__(
-        self,
-        labels: Sequence[Label] | None,
-        line: Callable[[int], Line],
-        count: int,
-        numbers: Numbers,
-    ) -> None:
-        self.labels = labels or ()
-        self.count = count
-        self._line = line
-        self._numbers = numbers
-        # What the label of each line says that it is, for those that say anything.
-        self.claims = {
-            i: kinds for i, item in enumerate(self.labels) if (kinds := _claimed_kinds(item))
-        }
 
-    def values(self, i: int, places: Sequence[int]) -> list[Fraction] | None:
-        """The numbers at some places of a line, or ``None`` if one is missing."""
-        line = self._line(i)
-        values = [self._numbers.value(line[place]) for place in places]
-        present = [value for value in values if value is not None]
-        return present if len(present) == len(values) else None
+def _claims(label: str) -> tuple[set[str], set[str]]:
+    """The kinds of summary that a label names for certain, and all those that it may name."""
+    text = re.sub(r"^pr?[(\[].*", "probability", label.casefold())  # as in P(rain)
+    text = " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=\w) *[(\[].*", "", text)))  # no unit
+    named = {kind for kind, names in _NAMES.items() if re.fullmatch(names, text)}
+    hinted = {kind for kind, x in _HINTS.items() if re.search(rf"\b({x}|{_NAMES[kind]})\b", text)}
+    return named, named | hinted
 
-    def bases(self, without: set[int]) -> list[list[int]]:
-        """The sets of lines that a summary may be taken over.
 
-        They are the lines that claim nothing, or else all of them, since "Average" may be a real
-        outcome. A summary needs at least two.
-        """
-        everything = [i for i in range(self.count) if i not in without]
-        plain = [i for i in everything if i not in self.claims]
-        candidates = [plain, everything]
-        if without:
-            candidates.append([i for i in everything if i < max(without)])  # those before it
-        return [base for base in candidates if len(base) > 1]
+class _Lines:
+    """The rows of a sheet or its columns, and what is known of each."""
 
-    def summaries(self, other: _Axis) -> set[int]:
-        found: set[int] = set()
-        for i, kinds in self.claims.items():
-            if len(found) + 1 == self.count:
-                break  # something must be left
-            is_distribution = "probabilities" in kinds and self._holds_probabilities(i, other)
-            bases = self.bases(without=found | {i})
-            if is_distribution or any(self._agrees(i, base, other) for base in bases):
-                found.add(i)
-        return found
+    def __init__(self, sheet: Sheet, axis: Axis, kept: list[int]) -> None:
+        self.sheet, self.axis, self.kept = sheet, axis, kept
+        self.cells = sheet.cells if axis.noun == "row" else list(map(list, zip(*sheet.cells)))
+        claims = {i: _claims(x) for i, x in enumerate(axis.labels) if isinstance(x, str)}
+        self.named = {i: kinds for i, (kinds, _) in claims.items() if kinds}
+        self.hinted = {i: kinds for i, (_, kinds) in claims.items() if kinds}
+        self.doubts: dict[int, str] = {}
 
-    def _holds_probabilities(self, i: int, other: _Axis) -> bool:
-        filled = [place for place, cell in enumerate(self._line(i)) if cell]
-        for places in (filled, *other.bases(set())):
-            if _as_probabilities(self.values(i, places)) is not None:
-                return True
+    def title(self, i: int) -> str:
+        place = f" on line {self.axis.places[i]}" if self.axis.noun == "row" else ""
+        return f"the {self.axis.noun} {show(self.axis.labels[i])}{place}"
+
+    def certain(self) -> list[int]:
+        return [i for i in self.kept if i not in self.doubts]
+
+    def left_out(self) -> list[str]:
+        return [self.title(i) for i in sorted(set(range(len(self.cells))) - set(self.kept))]
+
+    def judge(self, other: _Lines, options: Options, summaries: bool, are_decisions: bool) -> None:
+        """Leave out each line that is certainly no part of the game, and note each doubt."""
+        prior = options.prior and Matcher(self.axis.labels).find(options.prior, "prior")
+        dropped = set()
+        for i, label in enumerate(self.axis.labels):
+            if (self.axis.noun, self.axis.places[i]) in self.sheet.grid.hidden:
+                self.doubts[i] = "is hidden"
+            if not summaries:
+                continue
+            agrees = i in self.hinted and self._agrees(i, other)
+            kinds = self.hinted[i] if agrees else self.named.get(i, set())
+            is_remark = REMARKS.fullmatch(str(label)) and not all(map(is_entry, self.cells[i]))
+            if ("chances" in kinds or i == prior) and not are_decisions:
+                self.doubts[i] = f"holds probabilities, so the {other.axis.noun}s seem to be states"
+            elif (agrees and i in self.named and "other" not in kinds) or is_remark or i == prior:
+                self.doubts.pop(i, None)
+                dropped.add(i)
+            elif agrees:
+                self.doubts[i] = "has the numbers of a summary, but could be part of the game"
+            elif kinds:
+                self.doubts[i] = "is named like a summary, but its numbers do not confirm that"
+            elif flaw := self._flaw(i, other):
+                self.doubts[i] = flaw
+        self.kept = [i for i in self.kept if i not in dropped] or self.kept
+
+    def _flaw(self, i: int, other: _Lines) -> str | None:
+        """Why a line that names no summary could still be no part of the game."""
+        label, line, is_row = str(self.axis.labels[i]), self.cells[i], self.axis.noun == "row"
+        if not any(map(is_entry, line)):
+            j = next((j for j, cell in enumerate(line) if cell), 0)
+            places = self.axis.places[i], other.axis.places[j]
+            cell = cell_name(*places) if is_row else cell_name(*reversed(places))
+            return f"needs numbers, but {cell} is {show(line[j]) if line[j] else 'empty'}"
+        if not label or REMARKS.fullmatch(label):
+            return "holds numbers, but is not labelled as a part of the game"
+        # Beside row labels that only count, as those of pandas do, the true ones may come next.
+        is_numbered = other.axis.is_named and all(isinstance(x, int) for x in other.axis.labels)
+        if i == 0 and not is_row and is_numbered and names_an_axis(label):
+            return "is named like a column of labels, but holds numbers"
+        return None
+
+    def values(self, i: int, places: Sequence[int]) -> list[Fraction]:
+        """The numbers at some places of a line, or none at all if one is missing."""
+        try:
+            return [number(self.cells[i][place], self.sheet.decimal, "") for place in places]
+        except InputError:
+            return []
+
+    def bases(self, without: int | None = None) -> list[list[int]]:
+        """The sets of lines that a summary may be taken over. "Average" may be a real outcome."""
+        lines = [i for i, x in enumerate(self.cells) if i != without and any(map(is_entry, x))]
+        return [[i for i in lines if i not in claims] for claims in (self.hinted, self.named, ())]
+
+    def _agrees(self, i: int, other: _Lines) -> bool:
+        """Whether line i holds probabilities, or is one statistic of the other lines throughout."""
+        if any(self.chances(i, base) for base in other.bases()):
+            return True
+        # Where two summaries cross, the cell is often empty.
+        places = sorted(set(other.kept) & set(other.bases()[0] or other.kept))
+        shown = self.values(i, places)
+        for base in self.bases(without=i) if shown else []:
+            parts = [other.values(place, base) for place in places]
+            weights = next(filter(None, (other.chances(j, base) for j in other.hinted)), [])
+            for statistic in _statistics(self.hinted[i], weights) if all(parts) else []:
+                if all(_shows(x, statistic, part) for x, part in zip(shown, parts)):
+                    return True
         return False
 
-    def _agrees(self, i: int, base: list[int], other: _Axis) -> bool:
-        """Whether line i is, in every place, one statistic of the lines in `base`."""
-        # Where two summaries cross, the cell is often empty.
-        places = [j for j in range(other.count) if j not in other.claims] or range(other.count)
-        shown = self.values(i, places)
-        if shown is None:
-            return False
-        if len(shown) == 1 and "total" not in self.claims[i]:
-            return False  # one number is easily the best or the mean by chance
-
-        def is_everywhere(statistic: Callable[[list[Fraction]], Fraction]) -> bool:
-            for place, value in zip(places, shown):
-                parts = other.values(place, base)
-                if parts is None:
-                    return False
-                exact = statistic(parts)
-                is_copied = statistic in (max, min)  # and so it is not rounded
-                if value != exact and (is_copied or not _shows(value, exact, parts)):
-                    return False
-            return True
-
-        return any(map(is_everywhere, _statistics(self.claims[i], other.weights(base))))
-
-    def weights(self, places: Sequence[int]) -> list[Fraction] | None:
-        """The probabilities that some line of this axis gives to these places."""
-        for i, kinds in self.claims.items():
-            if "probabilities" in kinds and (found := _as_probabilities(self.values(i, places))):
-                return found
-        return None
+    def chances(self, i: int, places: Sequence[int]) -> list[Fraction]:
+        """The probabilities that line i gives to some places, if it sums to 1 or to 100 there."""
+        values = self.values(i, places) if "chances" in self.hinted[i] else []
+        shares = [x / (100 if sum(values) > 2 else 1) for x in values]
+        if abs(sum(shares) - 1) > _PROBABILITY_SLACK or min(shares) < 0:
+            return []
+        return shares if i in self.named or max(shares) < 1 else []  # it may be a 0-1 loss
 
 
-def _statistics(
-    kinds: set[str], weights: list[Fraction] | None
-) -> list[Callable[[list[Fraction]], Fraction]]:
-    """What a line with such a label may hold. The best is a maximum or a minimum."""
-    found: list[Callable[[list[Fraction]], Fraction]] = []
-    if "total" in kinds:
-        found.append(lambda parts: sum(parts, Fraction(0)))
-    if "mean" in kinds:
-        found.append(statistics.mean)
-    if "mean" in kinds and weights is not None:
-        found.append(lambda parts: sum((w * x for w, x in zip(weights, parts)), Fraction(0)))
-    if "median" in kinds:
-        found.append(statistics.median)
-    if "extreme" in kinds:
-        found += [max, min]
-    return found
+def _statistics(kinds: set[str], weights: list[Fraction]) -> Iterator[Statistic]:
+    """What a line of these kinds may hold. The best is a maximum or a minimum."""
+    plain: dict[str, list[Statistic]] = {"total": [sum], "mean": [mean, median]}
+    for kind in kinds:
+        yield from [max, min] if kind == "extreme" else plain.get(kind, [])
+    if "mean" in kinds and weights:
+        yield lambda parts: sum(w * x for w, x in zip(weights, parts))
 
 
-def _as_probabilities(values: list[Fraction] | None) -> list[Fraction] | None:
-    """The values as shares of 1, if they sum to 1 or to 100. A 0-1 loss may do so by chance."""
-    if not values or min(values) < 0:
-        return None
-    if sum(value > 0 for value in values) < 2:
-        return None
-    total = sum(values, Fraction(0))
-    if abs(total - 1) <= _PROBABILITY_SLACK and max(values) < 1:
-        return values
-    if abs(total - 100) <= _PERCENT_SLACK and max(values) < 100:
-        return [value / 100 for value in values]
-    return None
-
-
-def _shows(shown: Fraction, exact: Fraction, parts: list[Fraction]) -> bool:
-    """Whether `shown` is `exact`, up to rounding in its last digit."""
-    size = max(map(abs, parts))
-    error = abs(shown - exact)
-    if error <= _FLOAT_NOISE * size:
-        return True
-    places = next((d for d in range(16) if 10**d % shown.denominator == 0), None)
-    return places is not None and error < min(Fraction(1, 10**places), _COARSEST_ROUNDING * size)
+def _shows(shown: Fraction, statistic: Statistic, parts: list[Fraction]) -> bool:
+    """Whether `shown` is the statistic of the parts, up to rounding in its last digit."""
+    size, error = max(map(abs, parts)), abs(shown - statistic(parts))
+    unit = next((Fraction(1, 10**d) for d in range(16) if 10**d % shown.denominator == 0), 0)
+    is_rounded = statistic not in (max, min) and error < min(unit, _COARSEST_ROUNDING * size)
+    return is_rounded or error <= _FLOAT_NOISE * size

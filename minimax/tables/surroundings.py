@@ -1,6 +1,6 @@
-"""The lines around a table: titles above it, and footnotes below it.
+"""The lines around a table: titles above it, units below its header, and footnotes below it.
 
-A line is taken off only if it cannot be a row. A damaged row stays, and is then refused by name.
+A line is taken off only if it cannot be a row. Any other stays, and is then asked about by name.
 """
 
 from __future__ import annotations
@@ -9,161 +9,122 @@ import itertools
 import re
 from dataclasses import replace
 
-from minimax.base.errors import InputError, show
-from minimax.core.gains import warn
-from minimax.tables.cells import is_amount
-from minimax.tables.delimited import SEPARATORS
-from minimax.tables.grid import Grid, IsEntry, Row, without_empty_columns
+from minimax.base.errors import show
+from minimax.tables import cells
+from minimax.tables.choice import runs
+from minimax.tables.grid import Grid, IsEntry, Row
+from minimax.tables.options import Options, cell_name
 
-# What a footnote has and a label lacks: a mark first, a colon, a full stop, or four words.
-_PROSE = re.compile(r"^[*†(]|:( |$)|\w{3}\.$|(\S+ +){3}\S")
+_FOOTNOTE = re.compile(r"(?i)# |[*†‡]|(sources?|notes?|remarks?|quelle|fuente|n\.?b\.?) ?:")
+# The end of a row that was not split, since it has another separator or a stray quote.
+_UNSPLIT = re.compile(r"(?!# )(.*[;,|\t ])?-?\d[\d.]{0,30}[;,|\t ]+-?\d[\d.]{0,30}")
+_LARGEST_SEARCHED = 20_000  # cells, among which a refusal looks for the table's range
 
 
-def table_alone(grid: Grid, is_entry: IsEntry) -> Grid:
-    """The grid without its titles and footnotes. The titles' text moves to ``titles``."""
-    rows = _without_footnotes(grid, is_entry)
-    rows = _without_margin(rows, is_entry)
-    start = _Titles(grid, rows, is_entry).count()
-    titles = [" ".join(row.filled) for row in rows[:start]]
+def table_alone(grid: Grid, options: Options, is_entry: IsEntry) -> Grid:
+    """The grid of the table itself. It keeps the text of the other lines."""
+    if area := options.area():
+        above = tuple(row.text for row in grid.rows if row.line < area[0].start)
+        grid = grid.with_rows([row for row in grid.rows if row.line in area[0]], area[1])
+        grid = replace(grid, layout=None, nearby=above)
+    rows = grid.rows[: _end(grid.rows, is_entry)]
+    start = 0 if grid.layout else _start(rows, is_entry, grid.separator == " ")
+    if start and rows[start - 1].text.startswith("# ") and all(map(is_entry, rows[start].cells)):
+        # NumPy writes a header as a comment, with a name for each column.
+        names = [name for x in rows[start - 1].cells if (name := x.removeprefix("#").strip())]
+        if len(names) == len(rows[start].cells):
+            start, grid = start - 1, replace(grid, layout="columns")
+            rows[start] = Row(rows[start].line, names)
     rows = rows[start:]
-    if len(rows) < len(grid.rows):
-        rows = without_empty_columns(rows)
-    return replace(grid, rows=rows, titles=(*grid.titles, *titles))
+    if len(rows) > 2 and rows[1].cells[0].lower() in ("", "unit", "units") and rows[2].cells[0]:
+        rows = rows if _entries(rows[1], is_entry) else [rows[0], *rows[2:]]
+    lines = {row.line for row in rows}
+    titles = [row.text for row in grid.rows if row.line not in lines]
+    left_out = tuple(f"the text {show(title)}" for title in titles)
+    return replace(grid.with_rows(rows), titles=(*grid.titles, *titles), left_out=left_out)
 
 
-def _without_margin(rows: list[Row], is_entry: IsEntry) -> list[Row]:
-    """Drop the columns on the left that hold only titles, and move those into the first column."""
-
-    def is_lone_text(row: Row) -> bool:
-        return len(row.filled) == 1 and not is_entry(row.filled[0])
-
-    starts = [row.cells.index(row.filled[0]) for row in rows if not is_lone_text(row)]
-    margin = min(starts, default=0)
-    if margin == 0:
-        return rows
-    return [
-        replace(row, cells=row.filled if any(row.cells[:margin]) else row.cells[margin:])
-        for row in rows
-    ]
+def _entries(row: Row, is_entry: IsEntry) -> int:
+    """How many entries a row has: 0, 1, or 2 for more. A comment has none."""
+    if row.text.startswith("# ") and not all(map(is_entry, row.filled[1:])):
+        return 0
+    return len(list(itertools.islice(filter(is_entry, row.filled), 2)))
 
 
-def _without_footnotes(grid: Grid, is_entry: IsEntry) -> list[Row]:
-    rows = grid.rows
-    end = len(rows)  # the table ends with the last row that has an entry in its place
-    while end > 0 and not _has_entries(rows[end - 1], is_entry):
-        end -= 1
-    if end == 0 or end == len(rows):
-        return rows
-
-    last = rows[end - 1]
-    usual_step = last.line - rows[end - 2].line if end > 2 else 1
-    is_set_apart = rows[end].line - last.line > usual_step
-    doubtful = []
-    for row in rows[end:]:
-        text = " ".join(row.filled)
-        if text.startswith("#"):
-            # Below the labels #1 and #2, the line "#3,," is a row.
-            is_label = last.cells[0].startswith("#") and not re.match("#( |$)", text)
-            if is_label and (len(row.cells) > 1 or text[1].isdigit()):
-                return rows
-        elif len(row.filled) == len(last.filled) or _hides_a_row(text, last, is_entry):
-            return rows
-        elif not is_set_apart:
-            if not _PROSE.search(text):
-                return rows
-            doubtful.append(row)
-    for row in doubtful:
-        warn(
-            f"{grid.name}, line {row.line}: {show(' '.join(row.filled))} has no entries, so it was "
-            "left out as a footnote. An empty line above it marks it as one."
-        )
-    return rows[:end]
+def _usual_step(rows: list[Row]) -> int:
+    """The distance between two rows, which is 2 in a file with an empty line after each."""
+    return min((b.line - a.line for a, b in itertools.pairwise(rows)), default=1)
 
 
-def _has_entries(row: Row, is_entry: IsEntry) -> bool:
-    if row.cells[0].startswith("#"):
-        # A comment may mention numbers, but not in the first cell that it fills after its mark.
-        return any(map(is_entry, row.filled[1:2]))
-    return any(map(is_entry, row.filled))
+def _end(rows: list[Row], is_entry: IsEntry) -> int:
+    """Where the footnotes start. They have no entries, and an empty line or a mark shows them."""
+    ends = (i for i in range(len(rows), 0, -1) if _entries(rows[i - 1], is_entry))
+    end = next(ends, len(rows))
+    step = _usual_step(rows[:end])
+    for i, row in enumerate(rows[end:], end):
+        is_row = len(row.filled) == len(rows[end - 1].filled) > 1 or _UNSPLIT.fullmatch(row.text)
+        if _FOOTNOTE.match(row.text) or (row.line - rows[i - 1].line > step and not is_row):
+            return i
+    return len(rows)
 
 
-def _hides_a_row(text: str, model: Row, is_entry: IsEntry) -> bool:
-    """Whether a lone text is a row like `model`, with a stray quote or the wrong separator."""
-    if re.search(r"\d", text) and not re.search(r"[^\W\d]", text):
-        return True  # figures without a letter
-    has_labels = not is_entry(model.filled[0])
-    for line, separator in itertools.product(text.splitlines(), SEPARATORS):
-        cells = [cell for part in line.split(separator) if (cell := part.strip(' "'))]
-        if len(cells) < 2 or not all(map(is_amount, cells[1:])):
+def _start(rows: list[Row], is_entry: IsEntry, is_spaced: bool) -> int:
+    """Where the table starts: at its header, and else at the first line that could be a row."""
+    # A title may hold one number, and spaces may split it into more.
+    is_prose = [is_spaced and len(x.cells) != len(rows[-1].cells) for x in rows]
+    firsts = (
+        i
+        for least in (2, 1)
+        for i, row in enumerate(rows)
+        if not is_prose[i] and _entries(row, is_entry) >= least
+    )
+    first = next(firsts, 0)
+    if (header := _header(rows[: first + 1], is_entry, is_spaced)) is not None:
+        return header
+    for i, row in enumerate(rows[:first]):
+        has_entries = is_entry(row.filled[0]) if is_prose[i] else _entries(row, is_entry)
+        if has_entries or _UNSPLIT.fullmatch(row.text):
+            return i
+    return first
+
+
+def _header(rows: list[Row], is_entry: IsEntry, is_spaced: bool) -> int | None:
+    """The line of words that best names the columns of the last of these rows, if any does."""
+    model = rows[-1].cells
+    margin = next(j for j, cell in enumerate(model) if cell)
+    scores = {}
+    for i, row in enumerate(rows[:-1]):
+        has_corner, headings = any(row.cells[: margin + 1]), row.cells[margin + 1 :]
+        # A line that spans columns leaves some cells empty, or repeats itself beside no corner.
+        names = len(row.filled if has_corner else set(row.filled))
+        named = model if has_corner else model[margin + 1 :]
+        if names < max(sum(map(is_entry, named)), 1 + (has_corner and len(model) > 1)):
             continue
-        if is_amount(cells[0]):
-            return True
-        # "Table 1" and "Losses, 2024" are titles, and so is "Results 2023 2024" unless it fits.
-        reads_as_prose = separator == " " or separator + " " in line
-        fits = len(cells) == len(model.filled) > 2 or len(cells) > 3
-        if has_labels and (fits or not reads_as_prose):
-            return True
-    return False
+        is_comment = row.text.startswith("# ") and (is_spaced or row.cells[0] != "#")
+        is_title = is_comment or (is_spaced and len(row.cells) > len(model))
+        is_complete = len(row.cells) == len(model) and all(headings)
+        # A model with no label is a header of numbers itself, unless a complete one stands above.
+        is_spanning = margin and not all(row.cells[margin:] or [""])
+        if not (is_title or is_spanning or any(map(is_entry, row.cells))):
+            touches = rows[i + 1].line == row.line + 1
+            scores[i] = is_complete, len(set(headings) - {""}), touches, i if is_spaced else -i
+    return max(scores, key=lambda i: scores[i], default=None)
 
 
-class _Titles:
-    """Tells the lines above the header from the header and the rows."""
-
-    def __init__(self, grid: Grid, rows: list[Row], is_entry: IsEntry) -> None:
-        self._name = grid.name
-        self._spaced = grid.separator == " "
-        self._rows = rows
-        self._width = len(rows[-1].cells)
-        self._is_entry = is_entry
-
-    def count(self) -> int:
-        rows = self._rows
-        count = 0
-        while count + 1 < len(rows) and self._is_title(rows[count], rows[count + 1]):
-            count += 1
-        if not self._is_header(rows[count]):  # above a header, nothing can be a row
-            for row in rows[:count]:
-                self._check_not_a_row(row)
-        return count
-
-    def _check_not_a_row(self, row: Row) -> None:
-        text = row.filled[0]
-        if not text.startswith("# ") and _hides_a_row(text, self._rows[-1], self._is_entry):
-            raise InputError(
-                f"{self._name}, line {row.line}: {show(text)} looks like a row, but it is not "
-                "split into cells like the others. Check its separators and quotes."
-            )
-
-    def _is_wordy(self, row: Row) -> bool:
-        return not any(map(self._is_entry, row.cells))
-
-    def _is_header(self, row: Row) -> bool:
-        is_marked = self._is_wordy(row) or not row.cells[0] or row.indented
-        is_full = len(row.filled) >= self._width - 1
-        return is_marked and is_full and row is not self._rows[-1]
-
-    def _is_title(self, row: Row, following: Row) -> bool:
-        filled = row.filled
-        if self._spans_columns(row, following):
-            return True
-        if not row.cells[0] or self._is_entry(row.cells[0]):
-            return False
-        if len(filled) == 1:
-            return (self._width > 1 or self._is_wordy(following)) and not row.indented
-        if self._is_header(following) and not all(map(self._is_entry, filled[1:])):
-            # A comma or a space in a title splits it, by chance into as many cells as a row has.
-            return len(filled) != self._width or self._spaced or self._width == 2
-        could_be_header = len(filled) in (self._width - 1, self._width)
-        is_short = 2 * len(filled) < self._width
-        return self._is_wordy(row) and not could_be_header and (self._spaced or is_short)
-
-    def _spans_columns(self, row: Row, following: Row) -> bool:
-        """Whether a row names groups of columns, such as "Demand" above "Weak" and "Strong"."""
-        groups = set(row.cells[1:]) - {""}
-        columns = set(following.cells[1:]) - {""}
-        return (
-            0 < len(groups) < len(columns)
-            and self._is_wordy(row)
-            and self._is_header(following)
-            and not following.indented
-        )
+def blocks(grid: Grid) -> list[str]:
+    """The ranges that could each be a table, if empty lines or columns part the file's numbers."""
+    if len(grid.rows) * len(grid.columns) > _LARGEST_SEARCHED:
+        return []
+    step, parts = _usual_step(grid.rows), [[grid.rows[0]]]
+    for above, row in itertools.pairwise(grid.rows):
+        if row.line - above.line > step and any(_entries(x, cells.is_entry) for x in parts[-1]):
+            parts.append([])
+        parts[-1].append(row)
+    found = {}  # for each block with an entry, the number of its rows that have two
+    for part in parts:
+        for columns in runs(grid.with_rows(part).columns):
+            rows = grid.with_rows(part, set(columns)).rows
+            area = f"{cell_name(rows[0].line, columns[0])}:{cell_name(rows[-1].line, columns[-1])}"
+            if any(entries := [_entries(row, cells.is_entry) for row in rows]):
+                found[area] = entries.count(2)
+    return [area for area, count in found.items() if count > 1 and len(found) > 1]

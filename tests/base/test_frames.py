@@ -46,12 +46,15 @@ def test_a_class_and_its_loss_may_be_frames(frame):
         pd.DataFrame(COLUMNS).rename_axis(columns="netPayoff"),
         pl.DataFrame({"reward": WAYS} | COLUMNS),
     ],
+    ids=["index", "columns", "corner"],
 )
-def test_an_axis_that_speaks_of_gains_warns(table, recwarn):
-    losses = mm.Problem(table, gains=False)
-    assert not recwarn
-    with pytest.warns(UserWarning, match="read as losses"):
-        assert mm.Problem(table) == losses
+def test_a_frame_that_speaks_of_gains_must_be_told(table):
+    assert mm.Problem(table, gains=False).loss == mm.Problem(LOSS).loss
+    for labels in ({}, {"decisions": WAYS, "outcomes": [0, 1]}):
+        with pytest.raises(mm.InputError, match=r"speaks of gains.*gains=True"):
+            mm.Problem(table, **labels)
+    with pytest.raises(mm.InputError, match="speaks of gains"):
+        mm.DecisionProblem(table, [[1], [1]])
 
 
 def test_a_series_is_read_by_label_if_it_has_any():
@@ -77,6 +80,7 @@ def test_a_series_is_read_by_label_if_it_has_any():
         pl.DataFrame({"a": [1, None]}),
         pl.DataFrame(),
     ],
+    ids=["no label", "repeated label", "pandas null", "polars null", "empty"],
 )
 def test_a_bad_frame_is_an_input_error(table):
     with pytest.raises(mm.InputError):

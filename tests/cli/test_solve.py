@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -58,3 +59,80 @@ def test_a_sheet_of_a_workbook(run):
 def test_its_certificate_verifies(run):
     run("solve plans.csv --gains --regret --deterministic --save proof.json")
     assert run("verify proof.json --json")["exact"] == "6"
+
+
+def test_a_long_fraction_has_its_decimal(run):
+    Path("stall.csv").write_text("Plan,Low,High\nTea,1000,7000\nIce,9000,-4000\n")
+    assert run("solve stall.csv --gains").startswith("Value: 67000/19 (3526.315789), ")
+
+
+@pytest.mark.parametrize("command", ["solve t.csv", "compare t.csv -n 1"])
+def test_advice_can_be_pasted(run, command):
+    Path("t.csv").write_text("Sky,Chance,Bake 5,-5 (it's cold)\ndry,1/2,3,0\nwet,1/2,0,1\n")
+    readings = run(f"{command} --gains", 2).partition(" Say ")[2].split(", or ")
+    assert len(readings) == 3
+    for reading in readings:
+        flags = re.split(" if | to ", reading)[0]
+        run(f"{command} --gains {flags}")
+
+
+def test_every_command_asks_about_gains(run):
+    assert "--gains if more is better, or --losses" in run("compare stall.csv -n 1", 2)
+
+
+def test_the_cells_and_the_encoding_can_be_given(run):
+    Path("t.csv").write_bytes("1;2\nПлан;Сухо;Дождь\nЗонт;1;2\nПешком;0;5\n".encode("koi8-r"))
+    found = run("solve t.csv --losses --deterministic --encoding koi8-r --cells A2:C4 --json")
+    assert (found["exact"], found["rows"]) == ("2", {"Зонт": "1"})
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "plans.csv --prior 0.6,2/5",
+        "plans.csv --prior 60%,40%",
+        "belief.csv --prior belief",
+        "belief.csv --prior Belief --rows Small:Large",
+        "across.csv --prior Belief --transpose",
+    ],
+)
+def test_a_prior_gives_the_bayes_choice(run, arguments):
+    Path("belief.csv").write_text(Path("plans.csv").read_text() + "Belief,60,40\n")
+    pd.read_csv("belief.csv", index_col=0).T.to_csv("across.csv")
+    assert run(f"solve {arguments} --gains --json") == {
+        **dict.fromkeys(["lower", "upper", "exact"], "8"),
+        "rows": {"Medium": "1"},
+        "columns": {"Low": "3/5", "High": "2/5"},
+        "expected": {"Small": "39/5", "Medium": "8", "Large": "22/5"},
+        "perfect_information": "21/5",
+    }
+
+
+def test_the_value_of_information_is_the_least_expected_regret(run):
+    text = run("solve plans.csv --losses --prior 1/2,1/2 --regret --save proof.json")
+    assert " ".join(text.split()).startswith(
+        "Value: 11/2, the least expected regret under the prior. Bayes choice: Large. "
+        "Value of perfect information: 11/2."
+    )
+    assert "Small 13/2 Medium 15/2 Large 11/2" in " ".join(text.split())
+    assert run("verify proof.json --json")["exact"] == "11/2"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("plans.csv --gains --prior 0.5,0.4", "sums to 9/10"),
+        ("plans.csv --gains --prior 1", "for each of ('Low', 'High')"),
+        ("plans.csv --gains --prior Odds", "--prior has 'Odds', which is not among"),
+        ("plans.csv --gains --prior High", "--transpose"),
+        ("prediction --prior Odds", "must be numbers"),
+    ],
+    ids=["sum", "length", "label", "column", "catalogue"],
+)
+def test_a_bad_prior_is_refused(run, arguments, cause):
+    assert cause in run(f"solve {arguments}", 2)
+
+
+def test_a_class_takes_feedback_by_name(run):
+    found = run("seq thresholds.csv --class --feedback bandit --realizable -n 1 --json")
+    assert found == run("seq thresholds:3 --feedback bandit --realizable -n 1 --json")

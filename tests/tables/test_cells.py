@@ -5,6 +5,10 @@ import pytest
 import minimax as mm
 
 
+def losses(path, **options):
+    return mm.read_table(path, gains=False, **options).loss
+
+
 @pytest.mark.parametrize(
     ("cell", "value"),
     [
@@ -27,12 +31,13 @@ import minimax as mm
         ("(12,5 %)", "-1/8"),
         ("1/3%", "1/300"),
         ("5‰", "1/200"),
+        (repr(1 / 3), "1/3"),
         ("１．５", "1.5"),
     ],
 )
 def test_an_amount_is_read_exactly(cell, value, save):
-    assert mm.read_table(save(f"\ta\tb\nx\t{cell}\t0\n")).loss == ((F(value), 0),)
-    assert mm.read_table(save(f"{cell}\t0\n1\t{cell}\n")).loss == ((F(value), 0), (1, F(value)))
+    assert losses(save(f"\ta\tb\nx\t{cell}\t0\n")) == ((F(value), 0),)
+    assert losses(save(f"{cell}\t0\n1\t{cell}\n")) == ((F(value), 0), (1, F(value)))
 
 
 @pytest.mark.parametrize(
@@ -43,7 +48,7 @@ def test_a_broken_amount_is_refused(cell, save):
         mm.read_table(save(f"\ta\tb\nx\t{cell}\t0\ny\t1\t2\n"))
 
 
-@pytest.mark.parametrize("cell", ["1,200", "1.200 €", "€1,200", "$1.200", "1,200%"])
+@pytest.mark.parametrize("cell", ["1,200", "1.200", "1.200 €", "€1,200", "$1.200", "1,200%"])
 def test_a_mark_that_could_be_either_is_refused(cell, save):
     with pytest.raises(mm.InputError, match="decimal=','"):
         mm.read_table(save(f"\ta\tb\nx\t{cell}\t0\n"))
@@ -68,6 +73,27 @@ def test_two_currencies_are_refused(save):
         mm.read_table(save(",a,b\nx,$1,€2\n"))
 
 
-def test_amounts_in_another_dress_are_labels(save):
-    game = mm.read_table(save("Rate,5%,10%\nbond,$1,$2\nstock,$3,$0\n"))
+def test_between_commas_a_point_is_decimal_unless_it_looks_padded(save):
+    assert losses(save("1.125,900\n")) == ((F(9, 8), 900),)
+    assert losses(save("1.200,3.000\n")) == ((F(6, 5), 3),)
+    with pytest.raises(mm.InputError, match="decimal=','"):
+        losses(save("1.200,900\n"))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        pytest.param(";L;R\nU;(3,7);(1,2)\nD;(2,8);(6,0)", id="brackets"),
+        pytest.param(";L;R\nU;(3, -3);(1, 2)\nD;(2, 8);(6, 0)", id="spaces"),
+        pytest.param(";L;R\nU;3,7;1,9\nD;2,8;6,4", id="constant sum"),
+        pytest.param("||L|R|\n|-|-|-|\n|U|3,3|0,5|\n|D|5,0|1,1|", id="markdown"),
+    ],
+)
+def test_the_payoffs_of_two_players_are_no_decimals(content, save):
+    with pytest.raises(mm.InputError, match=r"row 'U', column 'L'.*two players"):
+        losses(save(content))
+
+
+def test_amounts_in_another_unit_are_labels(save):
+    game = mm.read_table(save("Rate,5%,10%\nbond,$1,$2\nstock,$3,$0\n"), gains=False)
     assert (game.outcomes, game.loss) == (("5%", "10%"), ((1, 2), (3, 0)))

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
 
 from minimax.base.errors import InputError, show
 from minimax.base.frames import AnyTable, is_frame
@@ -13,7 +12,7 @@ from minimax.base.numbers import Distribution, distribution, flag, rational
 from minimax.core import display
 from minimax.core.decisions.base import FiniteActions
 from minimax.core.decisions.counts import Counts
-from minimax.core.gains import holds_gains
+from minimax.core.gains import game_table
 from minimax.core.labels import Label, aligned, distinct_labels, entries, labelled_numbers
 
 
@@ -35,7 +34,7 @@ class DecisionProblem(FiniteActions):
         Subtract the best action's loss at each parameter.
     gains
         ``True`` if more is better. The value is then the gain that can be guaranteed, unless it
-        is a regret. The default, ``None``, means losses, and warns as `Problem` does.
+        is a regret. The default, ``None``, means losses, as in `Problem`.
     actions, parameters, observations
         The labels. By default those of a DataFrame, or else 0, 1, 2, ...
 
@@ -82,7 +81,8 @@ class DecisionProblem(FiniteActions):
         parameters: Iterable[object] | None = None,
         observations: Iterable[object] | None = None,
     ) -> None:
-        losses, chances = labelled_numbers(loss, "loss"), labelled_numbers(likelihood, "likelihood")
+        losses, gains = game_table(loss, gains, actions is not None and parameters is not None)
+        chances = labelled_numbers(likelihood, "likelihood")
         if len(chances.rows) != len(losses.columns):
             raise InputError(
                 f"likelihood has {display.count(len(chances.rows), 'row')} and loss has "
@@ -103,7 +103,6 @@ class DecisionProblem(FiniteActions):
             # Two DataFrames are matched by their own labels, even if the problem gets others.
             order = losses.columns if loss_names_them else thetas
             laws = aligned(likelihood, "likelihood", order, chances.columns)
-        gains = holds_gains(gains, losses.titles, "The table")
         table = entries(losses.rows, "loss", rational, rows, thetas)
         if gains:
             table = tuple(tuple(-gain for gain in row) for row in table)
@@ -134,5 +133,5 @@ class DecisionProblem(FiniteActions):
         return f"<DecisionProblem: {', '.join(parts)}>"
 
 
-def _or(given: Any, default: Any) -> Any:
+def _or(given: object, default: object) -> object:
     return default if given is None else given

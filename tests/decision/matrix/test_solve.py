@@ -22,7 +22,7 @@ OPTIONS = [
 
 
 def test_a_known_game():
-    game = mm.verify(mm.matrix_game([[0, 3], [1, 0]]))
+    game = mm.verify(mm.matrix_game([[0, 3], [1, 0]], gains=False))
     assert game.exact == F(3, 4)
     assert game.learner([]) == (F(1, 4), F(3, 4))
     assert game.adversary([]) == (F(3, 4), F(1, 4))
@@ -100,11 +100,11 @@ def test_a_game_with_a_dense_basis(hinted, monkeypatch):
 
 def test_invariances():
     table = naive.random_game(0, 3, 4).loss
-    value = mm.matrix_game(table).exact
+    value = mm.matrix_game(table, gains=False).exact
     disguised = [
         [3 * cell + 5 for cell in (*row[::-1], row[0])] for row in (*table[::-1], table[0])
     ]
-    assert mm.matrix_game(disguised).exact == 3 * value + 5
+    assert mm.matrix_game(disguised, gains=False).exact == 3 * value + 5
     assert mm.matrix_game(list(zip(*table)), gains=True).exact == value
 
 
@@ -112,3 +112,11 @@ def test_invariances():
 def test_limits(limit):
     with pytest.raises(mm.LimitError, match=next(iter(limit))):
         mm.matrix_game(PLANTS, **limit)
+
+
+def test_a_bare_table_must_say_what_it_holds():
+    table = [[3, 2, 4], [1, 4, 3], [2, 3, 2]]
+    with pytest.raises(mm.InputError, match="gains=True if more is better, or gains=False"):
+        mm.matrix_game(table)
+    assert mm.matrix_game(table, gains=True).exact * 2 == 5
+    assert mm.matrix_game(mm.Problem(table)).exact * 3 == 8
