@@ -111,10 +111,6 @@ class RademacherQuestion(Question):
     def has_given_data(self) -> bool:
         return self.counts is not None or self.distribution is not None
 
-    @property
-    def iid_data(self) -> bool:
-        return self.over == "iid"
-
     def usual_width(self) -> Fraction:
         return COARSE if self.over == "iid" and not self.has_given_data else EXACT
 

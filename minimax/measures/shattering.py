@@ -33,6 +33,8 @@ def largest_shattered(
         for cell in cells:
             budget.check(advice=ADVICE)
             candidates = [split for split in candidates if _leaves(split, cell, needed)]
+            if len({split.point for split in candidates}) < size:
+                return None
         by_point = [list(own) for _, own in itertools.groupby(candidates, lambda s: s.point)]
         for i in range(len(by_point) - size + 1):
             later = [split for own in by_point[i + 1 :] for split in own]

@@ -34,7 +34,6 @@ from minimax.decision.bayes.parameters import losses_at, read_distribution, read
 from minimax.decision.bayes.posterior import joint_chances
 from minimax.decision.bayes.solve_convex import needs_minima
 from minimax.decision.questions import DecisionQuestion
-from minimax.statistical.questions import PacQuestion
 
 _WHERE = "The parameter"
 
@@ -72,7 +71,7 @@ def risk_at(
         # The minimax rule of a plain table ignores its sample, and has no comparator.
         play = strategies.learner(problem.outcomes[:1] * question.sizes[0])
         value = Fraction(dot(play, [dot(point, row) for row in as_given(problem)]))
-    elif isinstance(question, PacQuestion):
+    elif "epsilon" in question.options:
         value = _chance_of_failure(question, strategies, point, budget)
     elif needs_minima(question):
         return _convex(question, _plays(question, strategies, point, budget), point, budget)
@@ -166,7 +165,7 @@ def _plays(
 
 
 def _chance_of_failure(
-    question: PacQuestion, strategies: Strategies, point: Distribution, budget: Budget
+    question: Question, strategies: Strategies, point: Distribution, budget: Budget
 ) -> Fraction:
     """The chance that the output's risk, or its excess risk if agnostic, passes epsilon."""
     problem = question.problem
@@ -178,7 +177,8 @@ def _chance_of_failure(
         outputs = problem._outputs
         risks = {f: dot(point, row) for f, row in zip(outputs, problem._losses(outputs))}
         least = 0 if question.realizable else min(risks[f] for f in problem.hypotheses)
-    failing = {output for output, risk in risks.items() if risk - least > question.epsilon}
+    epsilon = question.options["epsilon"]
+    failing = {output for output, risk in risks.items() if risk - least > epsilon}
 
     failure, total = Fraction(0), 0
     for sample, mass in _samples(question, strategies, point, budget):

@@ -24,10 +24,7 @@ def strategies(
     chances = proof.distribution if isinstance(proof, WorstDistribution) else question.distribution
     if chances is not None:
         drawn = Moment("adversary", None, "chance", dict(zip(names, chances)))
-        prior = ((Fraction(1), chances),)
-        return Strategies(
-            no_learner, prior=lambda: prior, witness=chances, moments=lambda budget: [drawn]
-        )
+        return Strategies(no_learner, witness=chances, moments=lambda budget: [drawn])
     counts = proof.counts if isinstance(proof, WorstSample) else question.counts or ()
     sample = tuple(point for point, count in zip(question.points, counts) for _ in range(count))
     shares = [Fraction(count, question.n) for count in counts]

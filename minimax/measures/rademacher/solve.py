@@ -96,10 +96,10 @@ def _bound(
     coefficients: Exacts, top: int, k: int, n: int, known: Fraction, slack: Fraction, budget: Budget
 ) -> tuple[Fraction, branch.Bound]:
     """An upper bound that is about `slack` times `top` above the maximum, and its search."""
-    # The coefficients are rounded up to a grid. Whole numbers up to 2^53 are floats.
+    # The coefficients are rounded down to a grid. Whole numbers up to 2^53 are floats.
     in_floats = slack >= _FLOAT_SLACK
     grid = 2**52 if in_floats else 2**20 * math.ceil(1 / slack)
-    rounded = -(-coefficients * grid // top)
+    rounded = coefficients * grid // top
     found = branch.bound(
         rounded.astype(float if in_floats else object)[:, None],
         k,
@@ -109,7 +109,7 @@ def _bound(
         slack=math.floor(slack * grid),
     )
     assert found.upper is not None  # this search is never told to give up
-    # One more step of the grid covers the check's own rounding.
+    # Each coefficient, and so each mean of them, lost less than one step of the grid.
     return (found.upper + 1) * top / grid, found
 
 

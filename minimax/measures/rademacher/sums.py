@@ -29,7 +29,7 @@ def on_sample(vectors: Rows, counts: Sequence[int], budget: Budget) -> Fraction:
     used = [(vector, count) for vector, count in zip(vectors, counts) if count]
     if not used:
         return Fraction(0)
-    draws = [({vector: 1}, count) for vector, count in used]
+    draws = [({vector: 1}, count) for vector, count in sorted(used, key=lambda pair: -pair[1])]
     return _mean_maximum(draws, math.prod(count + 1 for _, count in used), budget)
 
 
@@ -58,24 +58,25 @@ def _mean_maximum(
     sums = min(most_sums, math.prod(2 * reach + 1 for reach in lifted))
     bits = sum(times * sum(law.values()).bit_length() for law, times in draws)
     budget.require(sums, "sums of signs", 100 + 16 * size + bits / 2, _ADVICE)
-    n = sum(times for _, times in draws)
-    widest = max(len(law) for law, _ in draws)
-    if widest > 1 or len(draws) == 1:  # otherwise the last few draws are most of the work
-        _require_few(sums * n * widest * (1 + bits // 64))
+    # The first law, if it has one column, gives a binomial at once. Other draws come one by one.
+    at_once = draws[0][1] if len(draws[0][0]) == 1 else 0
+    slowest = max((len(law) * times for law, times in draws[bool(at_once) :]), default=0)
+    _require_few(sums * slowest * (1 + bits // 64))
 
     ring = fmpz_mpoly_ctx.get(("s", size))
-    generating, total, done = ring.constant(1), 1, 0
+    one_by_one = []
     for (law, times), lift in zip(draws, lifts):
         one_draw = sum(
             ring.term(weight, [up + sign * entry for up, entry in zip(lift, vector)])
             for vector, weight in law.items()
             for sign in (-1, 1)
         )
-        for _ in range(times):
-            budget.check(done / n, _ADVICE)
-            generating *= one_draw
-            done += 1
-        total *= (2 * sum(law.values())) ** times
+        one_by_one += [one_draw] * times
+    generating = one_by_one[0] ** at_once
+    for done in range(at_once, len(one_by_one)):
+        budget.check(done / len(one_by_one), _ADVICE)
+        generating *= one_by_one[done]
+    total = math.prod((2 * sum(law.values())) ** times for law, times in draws)
 
     weighted = 0
     for term in budget.watch(range(len(generating)), _ADVICE):

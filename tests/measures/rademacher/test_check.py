@@ -1,10 +1,12 @@
 from fractions import Fraction as F
 
+import numpy as np
 import pytest
 
 import minimax as mm
 from minimax.base.budget import Budget
 from minimax.measures.rademacher.check import check
+from minimax.measures.rademacher.solve import _bound
 from tests.forgery import rejects, relabelled
 
 EXPERTS = mm.problems.experts(3)
@@ -48,3 +50,11 @@ def test_the_solvers_rounding_stays_above_the_checks_bound(n, tol):
     found = mm.rademacher(mm.Problem([[0, 0], [7, 1], [2, -6]]), n, kind="iid", tol=tol)
     lower, upper = check(found._question, found._proof, Budget())
     assert found.lower == lower < upper <= found.upper
+
+
+def test_coefficients_that_are_rounded_down_still_give_an_upper_bound():
+    top = 3**40
+    coefficients = np.array([top // 7, top, top // 7], dtype=object)
+    true = F(top + top // 7, 2)  # at the middle, where the first split falls
+    for slack in (F(1, 10**digits) for digits in range(12, 24)):
+        assert true <= _bound(coefficients, top, 2, 2, F(0), slack, Budget())[0]

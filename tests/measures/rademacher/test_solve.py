@@ -36,7 +36,6 @@ def test_the_worst_distribution_is_attained_and_not_beaten(seed):
     found = mm.verify(mm.rademacher(mm.Problem(rows), 3, kind="iid"))
     assert found.upper - found.lower <= F(1, 10**6)
     assert found.lower == naive.on_distribution(rows, found.witness, 3)
-    assert found.prior == ((1, found.witness),)
     grid = [(F(a, 3), F(b, 3), F(3 - a - b, 3)) for a in range(4) for b in range(4 - a)]
     assert max(naive.on_distribution(rows, point, 3) for point in grid) <= found.upper
 
