@@ -50,7 +50,8 @@ def with_working_advice(read: Callable[[Options], Result], grid: Grid, options: 
     except InputError as error:
         refusal = error if isinstance(error, Doubt) else Doubt(error.message)
     areas = blocks(grid)[:_MOST_NAMED] if options.cells is None else []
-    offered = refusal.readings | {f"if the table is {x} alone": {"cells": x} for x in areas}
+    offered = dict(refusal.readings)
+    offered.update({f"if the table is {area} alone": {"cells": area} for area in areas})
 
     questions = [refusal.question]
     working: dict[str, Advice] = {}

@@ -10,7 +10,7 @@ from pathlib import Path
 from minimax.base.errors import InputError, Keyword
 from minimax.base.frames import DataFrame, is_frame
 from minimax.base.numbers import flag, listed
-from minimax.base.writing import FilePath
+from minimax.base.writing import FilePath, checked_path
 from minimax.core.labels import Label
 from minimax.core.problem import Problem, as_given
 from minimax.tables import nfg, source
@@ -99,9 +99,9 @@ def read_table(
 
 
 def read_problem(path: FilePath | DataFrame, options: Options, gains: bool | None) -> Problem:
-    if not isinstance(path, str | os.PathLike) and is_frame(path):
+    if is_frame(path):
         grid = frame_grid(path)
-    elif settles_gains(path):
+    elif settles_gains(path := checked_path(path)):
         name = source.printable(path)
         if options.transpose or not (gains is None or flag(gains, "gains")):
             option = ("transpose", True) if options.transpose else ("gains", False)

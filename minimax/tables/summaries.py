@@ -210,6 +210,6 @@ def _statistics(kinds: set[str], weights: list[Fraction]) -> Iterator[Statistic]
 def _shows(shown: Fraction, statistic: Statistic, parts: list[Fraction]) -> bool:
     """Whether `shown` is the statistic of the parts, up to rounding in its last digit."""
     size, error = max(map(abs, parts)), abs(shown - statistic(parts))
-    unit = next((Fraction(1, 10**d) for d in range(16) if 10**d % shown.denominator == 0), 0)
+    unit = next((Fraction(1, 10**d) for d in range(16) if 10**d % shown.denominator == 0), error)
     is_rounded = statistic not in (max, min) and error < min(unit, _COARSEST_ROUNDING * size)
     return is_rounded or error <= _FLOAT_NOISE * size

@@ -7,6 +7,7 @@ import functools
 import inspect
 from collections.abc import Callable
 from fractions import Fraction
+from typing import Any
 
 from minimax.base.budget import Budget
 from minimax.base.errors import InputError, show
@@ -67,7 +68,7 @@ class _Caller:
         return self.problem._read_play(answer, f"The rule's answer to the counts {show(shown)}")
 
 
-def _checked_rule(rule: object) -> Callable[..., object]:
+def _checked_rule(rule: object) -> Callable[..., Any]:
     """The name of its parameter shows that a rule expects counts, and not the sample itself."""
     if traits_of(rule).ignores_order or isinstance(rule, Stateful):
         raise InputError(
