@@ -110,3 +110,7 @@ def test_a_long_fraction_rounds_as_a_short_one(value, direction, exponent):
 )
 def test_a_fraction_whose_size_is_hard_to_see_has_its_decimal(value, text):
     assert display.with_decimal(F(value)) == text
+
+
+def test_a_long_fraction_just_above_a_short_decimal_is_rounded_up():
+    assert display.decimal(1 + F(1, 10**5000), 3, display.UP) == "1.01"
