@@ -40,12 +40,7 @@ from minimax.solution import Solution
 Game = AnyProblem | StatisticalProblem | str  # a problem, or its name in the catalogue
 Games = Game | Iterable[Game] | Mapping[Any, Game]
 
-# A sweep takes every question that has a horizon and needs no learner.
-KINDS = {
-    kind: question
-    for kind, question in QUESTIONS.items()
-    if (question.online or question.takes_sample) and not issubclass(question, ScoringQuestion)
-}
+KINDS = {kind: QUESTIONS[kind] for kind in ("seq", "iid", "pac", "risk")}
 
 
 def sweep(

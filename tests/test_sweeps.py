@@ -294,6 +294,7 @@ def test_an_algebraic_value_is_saved_and_resumed(tmp_path, monkeypatch):
     ("arguments", "cause"),
     [
         ({"kind": "worst_regret"}, "seq, iid, pac"),
+        ({"kind": "bayes"}, "seq, iid, pac, risk"),
         ({"kind": ["seq"]}, "kind is"),
         ({"scale": lambda n: None}, "not a number"),
         ({"scale": "log"}, "per_round, total, sqrt"),

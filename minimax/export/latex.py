@@ -131,7 +131,7 @@ def _tabular(alignment: str, header: Sequence[str], lines: Sequence[Sequence[str
 
 def _kind(record: Record) -> str:
     name = _KINDS.get(record.kind) or escaped(record.kind.replace("_", " "))
-    return f"{name} per round" if record.online and record.scale == "per_round" else name
+    return f"{name} per round" if record.is_per_round else name
 
 
 def _unit(records: Sequence[Record]) -> str:

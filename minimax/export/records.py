@@ -94,6 +94,13 @@ class Record:
         return self.kind in QUESTIONS and QUESTIONS[self.kind].online
 
     @property
+    def is_per_round(self) -> bool:
+        """Whether the value, as it stands, is per round."""
+        asked = QUESTIONS.get(self.kind)
+        is_unscaled = self.scale == "per_round"
+        return asked is not None and is_unscaled and "per round" in asked.title + asked.unit()
+
+    @property
     def series(self) -> Hashable:
         """What the records of one curve, or of one column, have in common."""
         return self.problem, self.kind, self.options, self.game, self.key

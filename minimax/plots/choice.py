@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from minimax.export.scales import Scale
-from minimax.export.strategy_rows.sheets import as_trial
+from minimax.export.strategy_rows.trials import as_trial
 from minimax.plots.plays import strategy
 from minimax.plots.risks import has_risk, risk
 from minimax.plots.series import values

@@ -21,7 +21,8 @@ from minimax.core.problem import Problem
 from minimax.core.supervised import SupervisedProblem
 from minimax.decision.questions import DecisionQuestion
 from minimax.export.strategy_rows.names import Names
-from minimax.export.strategy_rows.sheets import GLANCE, as_trial
+from minimax.export.strategy_rows.sheets import GLANCE
+from minimax.export.strategy_rows.trials import as_trial
 from minimax.export.strategy_rows.walks import moments
 from minimax.plots import canvas, grids, rules
 from minimax.solution import Solution

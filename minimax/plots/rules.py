@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from minimax.core.proof import Moment
-from minimax.export.strategy_rows.sheets import Trial
+from minimax.export.strategy_rows.trials import Trial
 from minimax.plots import canvas
 
 if TYPE_CHECKING:
@@ -20,11 +20,9 @@ _LOTTERY = (0.15, 0.15, 0.15)
 
 def draw_trial(ax: Axes, trial: Trial) -> None:
     """A cell for each pair of counts, in its action's colour, or dark where lots are drawn."""
-    lengths, plays = zip(*trial.rule)
     colours = np.vstack([canvas.colours(len(trial.actions)), _LOTTERY])
-    choices = [play.index(1) if 1 in play else -1 for play in plays]
-    cells = np.repeat(colours[choices], lengths, axis=0)
-    picture = cells.reshape(trial.sizes[0] + 1, trial.sizes[1] + 1, 3).transpose(1, 0, 2)
+    choices = [play.index(1) if 1 in play else -1 for play in trial.plays]
+    picture = colours[choices][trial.cells.T]
     ax.imshow(picture, origin="lower", aspect="auto", interpolation="auto")
 
     patch = canvas.matplotlib("patches").Patch

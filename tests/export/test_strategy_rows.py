@@ -179,6 +179,20 @@ def test_the_cutoffs_of_a_trial_are_its_rule(sizes):
         }
 
 
+def test_a_rule_that_needs_only_the_difference_is_said_in_a_sentence():
+    def key(rule):
+        return sheets_of(mm.worst_risk(TRIAL, rule, (3, 4), tol=0.1))[0].key
+
+    def by_lead(counts):
+        lead = counts[1][1] - counts[0][1]
+        return (F(1, 4), F(3, 4)) if lead == 1 else int(lead > 1)
+
+    assert key(by_lead).endswith(
+        ": at -3 to 0 choose 0; at 1 choose 0 with chance 1/4, else 1; at 2 to 4 choose 1."
+    )
+    assert "Only" not in key(lambda counts: int(counts[1][1] > 2))
+
+
 def test_a_class_is_shown_under_its_own_names():
     game = mm.SupervisedProblem(
         [["no", "no"], ["no", "yes"], ["yes", "yes"]],

@@ -1,7 +1,8 @@
 """A solution's strategies as tables. They need nothing of a game but its `Strategies`.
 
 `walks` visits each state at which a player acts, and `names` and `states` put plays and states into
-words. From those, `rows` makes data for a program, and `sheets` makes tables for a person.
+words. From those, `rows` makes data for a program, and `sheets` makes tables for a person,
+with the cutoffs of `trials`.
 """
 
 from minimax.core.columns import STATE_COLUMNS

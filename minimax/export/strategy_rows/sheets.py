@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 from minimax.base.budget import Budget
 from minimax.core import display
 from minimax.core.columns import STATE_COLUMNS, column_names
-from minimax.core.decisions.base import FiniteActions, StatisticalProblem
-from minimax.core.decisions.counts import Runs
+from minimax.core.decisions.base import StatisticalProblem
 from minimax.core.labels import Label, label_text
-from minimax.core.proof import Moment, Play, Prior, Strategies
+from minimax.core.proof import Moment, Prior, Strategies
 from minimax.core.question import Question
 from minimax.core.supervised import SupervisedProblem
 from minimax.decision.questions import DecisionQuestion
 from minimax.export.strategy_rows.names import Names
 from minimax.export.strategy_rows.rows import Cell, Row, merged_rows
 from minimax.export.strategy_rows.states import Numbers
+from minimax.export.strategy_rows.trials import Trial, as_trial
 from minimax.export.strategy_rows.walks import moments
 
 GLANCE = 500  # states of an online player, which are more than a screen holds
@@ -32,6 +32,12 @@ _KEYS = {
     ("gap", False): "A state says how far each comparator trails the best, or that it is out.",
     ("gap", True): "A state says how far each hypothesis that can still win trails the best.",
     ("alive", True): "A state lists the hypotheses that have made no mistake.",
+}
+# The tables that some games under partial feedback have besides those of the two players.
+_OTHER_PLAYERS = {
+    "signal": "The adversary answers a decision with the (decision, signal) that has a 1.",
+    "memory": "After a (decision, signal) is seen, the learner draws its next node.",
+    "comparator": "The adversary first draws a secret comparator, and then plays in its favour.",
 }
 
 
@@ -63,7 +69,9 @@ def _sheet(question: Question, own: Sequence[Moment], is_whole: bool, budget: Bu
     rows = merged_rows(own, budget)
     columns = list(dict.fromkeys(itertools.chain.from_iterable(rows)))
     state, key = own[0].state, []
-    if isinstance(state, Numbers) and question.partial_feedback:
+    if own[0].player in _OTHER_PLAYERS:
+        key.append(_OTHER_PLAYERS[own[0].player])
+    elif isinstance(state, Numbers) and question.partial_feedback:
         key.append("A state says how often each (decision, signal) has been seen.")
     elif isinstance(state, Numbers):
         key.append(_KEYS[state.noun, state.brief])
@@ -97,57 +105,10 @@ def _text(cell: Cell) -> str:
     return display.chance(cell) if isinstance(cell, Fraction) else str(cell)
 
 
-@dataclass(frozen=True)
-class Trial:
-    """A rule that picks an action after the successes of two arms."""
-
-    actions: Sequence[Label]
-    sizes: tuple[int, ...]
-    rule: Runs
-
-    def lines(self) -> Iterator[list[tuple[int, int, Play]]]:
-        """For each count of arm 0's successes, the runs ``(first, last, play)`` of arm 1's."""
-        line: list[tuple[int, int, Play]] = []
-        start, size = 0, self.sizes[1] + 1
-        for length, play in self.rule:
-            while length:
-                end = min(size, start + length)
-                line.append((start, end - 1, play))
-                length, start = length - (end - start), end % size
-                if not start:
-                    yield line
-                    line = []
-
-
-def as_trial(question: Question, strategies: Strategies) -> Trial | None:
-    if not isinstance(question, DecisionQuestion) or strategies.rule is None:
-        return None
-    problem = question.problem
-    if not isinstance(problem, FiniteActions) or problem.samples != 2:
-        return None
-    return Trial(problem.actions, question.sizes, strategies.rule)
-
-
 def _cutoffs(trial: Trial, budget: Budget) -> Sheet:
-    """A row for each count of arm 0, with the counts of arm 1 that lead to each action."""
-    actions, rows = column_names(trial.actions), []
-    for successes, line in enumerate(budget.watch(trial.lines())):
-        sure: list[list[str]] = [[] for _ in actions]
-        drawn = []
-        for first, last, play in line:
-            counts = str(first) if first == last else f"{first} to {last}"
-            if 1 in play:
-                sure[play.index(1)].append(counts)
-            else:
-                chances = [f"{a} with chance {_text(p)}" for a, p in zip(actions, play) if p]
-                last_choice = next(a for a, p in zip(actions[::-1], play[::-1]) if p)
-                drawn.append(f"at {counts}: {', '.join(chances[:-1])}, else {last_choice}")
-        rows.append([str(successes), *(", ".join(runs) or "-" for runs in sure), "; ".join(drawn)])
-    header = ["arm 0 has", *(f"choose {a} if arm 1 has" for a in actions), "otherwise, draw lots"]
-    if not any(row[-1] for row in rows):
-        header, rows = header[:-1], [row[:-1] for row in rows]
-    key = "The rule, by the counts of successes in the two arms."
-    return Sheet(key, header, rows, len(header))
+    header, rows = trial.cutoffs(budget)
+    key = f"The rule, by the counts of successes in the two arms. {trial.in_short()}"
+    return Sheet(key.strip(), header, rows, len(header))
 
 
 def prior_sheet(question: Question, prior: Prior) -> Sheet:
