@@ -22,6 +22,8 @@ NAMES = {
     "worst_risk": ("learner", "worst distribution"),
     "risk": ("minimax rule", "least favourable prior"),
     "worst_rule": ("scored rule", "worst parameter"),
+    "bayes": ("Bayes learner", "prior"),
+    "bayes_rule": ("Bayes rule", "prior"),
 }
 
 # Heights are shown at least this share of the value to each side of it. Otherwise the axis of a

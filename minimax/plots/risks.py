@@ -49,7 +49,7 @@ def risk(solution: Solution, *, ax: Axes | None = None) -> Axes:
     Parameters
     ----------
     solution
-        From `iid_value`, `minimax_risk` or `worst_risk`.
+        From `iid_value`, `minimax_risk`, `worst_risk` or `bayes_risk`.
     ax
         The axes to draw on. By default those of a new figure.
 
@@ -70,8 +70,8 @@ def risk(solution: Solution, *, ax: Axes | None = None) -> Axes:
     """
     if not has_risk(solution):
         raise InputError(
-            f"solution is {show(solution)}, but this plot needs an iid_value, a minimax_risk or a "
-            "worst_risk. For an online game, use plots.strategy."
+            f"solution is {show(solution)}, but this plot needs an iid_value, a minimax_risk, a "
+            "worst_risk or a bayes_risk. For an online game, use plots.strategy."
         )
     canvas.drawable(solution.upper)
     ax = canvas.axes(ax)

@@ -56,6 +56,17 @@ def test_a_plain_table_shows_its_risk_and_not_its_excess():
     assert np.allclose(drawn(mm.load(saved("plain_risk"), check=False)).lines[0].get_ydata(), 0.75)
 
 
+@pytest.mark.parametrize(
+    ("problem", "atoms"),
+    [(P.prediction(), [("1/4", "3/4"), ("2/3", "1/3")]), (P.estimation("square"), ["1/4", "2/3"])],
+    ids=["table", "coin"],
+)
+def test_a_bayes_risk_is_the_mean_of_the_heights_at_the_prior(problem, atoms):
+    solution = mm.bayes_risk(problem, 2, [("1/2", atom) for atom in atoms])
+    heights = drawn(solution).collections[0].get_offsets()[:, 1]
+    assert heights.mean() == pytest.approx(float(solution))
+
+
 def test_a_constant_risk_is_not_magnified():
     low, high = drawn(mm.minimax_risk(P.estimation("square"), 3)).get_ylim()
     assert high - low > 0.05 * high
