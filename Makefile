@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-slow test-lowest test-sdist lint guards checks bench tables docs trusted test-quick
+.PHONY: demo test test-slow test-lowest test-sdist lint guards checks bench tables docs trusted test-quick test-browser
 
 demo: .venv/.product
 	$(BIN)/minimax compare examples/data/umbrella.csv -n 1-6
@@ -12,6 +12,9 @@ test: .venv/.dev
 # The two main methods, and the tests that all methods share.
 test-quick: .venv/.dev
 	$(BIN)/pytest -q -n 2 tests/online/full_information tests/statistical/iid tests/api tests/certificates
+
+test-browser: .venv/.dev
+	$(BIN)/pytest -q -m browser tests/browser
 
 test-slow: .venv/.dev
 	$(BIN)/pytest -q -m slow
