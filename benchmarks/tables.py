@@ -110,6 +110,7 @@ SERIES = [
     long_horizons("2 arms, adaptive", "bandit:2", {12: 0.00275, 20: 0.00745}),
     long_horizons("3 arms, pseudo", "bandit:3", {10: 0.00226}, **PSEUDO),
     long_horizons("apple tasting, pseudo", "apple_tasting", {10: 1e-4, 50: 8.9e-5}, **PSEUDO),
+    Series("One bit, exactly", "V^iid", "prediction", tuple(range(1, 13)), kind="iid"),
     Series(
         "No free lunch",
         "all functions on 2n points",
@@ -132,9 +133,9 @@ HEAD = f"""# Proved values
 
 `make tables` writes this page and [values.csv](values.csv), with at most ten minutes and 8 GB for
 an entry. The CSV has each interval's ends as fractions, per round for the online games. Here an
-online entry is the **total** regret R(n) = n V^seq, and the last two tables give V^iid.
+online entry is the **total** regret R(n) = n V^seq, and the last three tables give V^iid.
 
-A fraction is exact. A decimal is within one unit of its last place of the true value. An empty cell
+A formula is exact. A decimal is within one unit of its last place of the true value. An empty cell
 was not computed. [Long horizons](bandits.md) have wider intervals, so both ends are shown.
 
 {MARK} marks an entry whose certificate `verify` has checked, as does the CSV's column `verified`.
@@ -175,7 +176,7 @@ def read(folder):
     """The published rows, by place."""
     path = folder / "values.csv"
     lines = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
-    return {place_of(row): {"verified": "no"} | row for row in csv.DictReader(lines)}
+    return {place_of(row): row for row in csv.DictReader(lines)}
 
 
 def merge(rows, new):
@@ -196,7 +197,9 @@ def write(rows, folder):
         for n in (*series.exact, *series.rough)
         if (place := series.place(n)) in rows
     }
-    text = csv_lines(results.values(), [*COLUMNS, "verified"], header=True)
+    text = csv_lines(
+        results.values(), [*COLUMNS, "algebraic", "polynomial", "verified"], header=True
+    )
     write_text(folder / "values.csv", text)
     write_text(folder / "values.md", page(results))
 
@@ -208,6 +211,8 @@ def cell(row, ends=False):
 
 
 def number(row, ends):
+    if row.get("polynomial"):
+        return algebraic(row)
     scale = int(row["n"]) if row["kind"] == "seq" else 1
     lower, upper = Fraction(row["lower"]) * scale, Fraction(row["upper"]) * scale
     if lower == upper and len(str(lower)) <= 15:
@@ -216,6 +221,17 @@ def number(row, ends):
         return f"[{math.floor(lower * 10**4) / 10**4:.4f}, {math.ceil(upper * 10**4) / 10**4:.4f}]"
     places = max(d for d in range(10) if (upper - lower) * 10**d <= 1)
     return f"{float((lower + upper) / 2):.{places}f}"
+
+
+def algebraic(row):
+    """A square root, or else digits and the polynomial."""
+    polynomial = tuple(map(int, row["polynomial"].strip("()").split(",")))
+    value = mm.Algebraic(polynomial, Fraction(row["lower"]), Fraction(row["upper"]))
+    if value.degree == 2:
+        return str(value)
+    powers = ["", " v", *(f" v<sup>{power}</sup>" for power in range(2, len(polynomial)))]
+    terms = " + ".join(f"{c}{power}" for c, power in reversed(list(zip(polynomial, powers))))
+    return f"{float(value):.12f}, a root of {terms.replace('+ -', '− ')}"
 
 
 def page(results):

@@ -61,7 +61,7 @@ class Algebraic:
         """The number a + b √d."""
         if not b or math.isqrt(d) ** 2 == d:
             return cls.of(a + b * math.isqrt(d))
-        steps = math.ceil(max(1, abs(b)) / EXACT_WIDTH)
+        steps = math.ceil(max(Fraction(1), abs(b)) / EXACT_WIDTH)
         below = math.isqrt(d * steps**2)
         lower, upper = sorted(a + b * Fraction(root, steps) for root in (below, below + 1))
         return cls(primitive([a * a - b * b * d, -2 * a, Fraction(1)]), lower, upper)

@@ -121,7 +121,7 @@ def moved(system: System, changes: Mapping[int, Fraction], fixed: Sequence[int] 
 
 
 def rough_of(system: System) -> Rough:
-    value, weights, atoms, learner = system.point(np.array(system.listed, dtype=float))
+    value, weights, atoms, learner = system.point([float(x) for x in system.listed])
     return Rough(
         value, np.array(weights), np.array(atoms), {h: np.array(q) for h, q in learner.items()}
     )
@@ -182,7 +182,7 @@ def squared(system: System, room: float) -> tuple[System, list[int], list[int]]:
     atoms = {place for atom in system.places.atoms for place in atom} | {0}
     sizes = [1 if place in atoms else 1e-3 * size for place, size in zip(unknowns, x)]
     columns = sorted(_independent(jacobian[zeros].T, np.array(sizes)))
-    rows = _independent(jacobian[np.ix_(zeros, columns)], np.ones(len(zeros)))
+    rows = _independent(jacobian[zeros][:, columns], np.ones(len(zeros)))
     equations = sorted(zeros[rows].tolist())
 
     free = [place for j, place in enumerate(unknowns) if j not in columns]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from typing import cast
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from minimax.statistical.algebraic.polynomial import proofs
 from minimax.statistical.algebraic.proof import Removal
 from minimax.statistical.algebraic.removals import Shrinking, smallest
 from minimax.statistical.iid.play import PLAYER as IID_PLAYER
+from minimax.statistical.iid.proof import Sample, Substituted
 from minimax.statistical.iid.solve import SOLVER as IID_SOLVER
 from minimax.statistical.questions import IidQuestion
 
@@ -64,7 +66,7 @@ def _rough(
 ) -> saddles.Rough:
     """The strategies that prove an interval, in floats, and carried to the smallest game."""
     proof = best.proof if isinstance(best.proof, Proof) else best.proof(budget)
-    played = IID_PLAYER.strategies(question, proof, budget.limits)
+    played = IID_PLAYER.strategies(question, cast(Sample | Substituted, proof), budget.limits)
     actions = Shrinking.of("action", len(question.table.loss), removals)
     outcomes = Shrinking.of("outcome", question.table.outcome_count, removals)
     labels = [question.problem.outcomes[z] for z in outcomes.kept]

@@ -1,0 +1,177 @@
+"""Each guard rejects a forgery, and each bound is rounded outwards."""
+
+import functools
+from dataclasses import replace
+from fractions import Fraction as F
+from unittest import mock
+
+import pytest
+from flint import arb, fmpq_poly
+
+import minimax as mm
+from minimax.base.budget import Budget
+from minimax.checking.game import game_of
+from minimax.statistical.algebraic import check
+from minimax.statistical.algebraic.proof import Removal
+from minimax.statistical.algebraic.system import ends
+from tests.forgery import forged, rejects, relabelled
+from tests.naive import BIT, LOPSIDED
+from tests.samples import saved
+
+P = mm.problems
+FIELD = mm.load(saved("algebraic_field"), check=False)
+RESULTANTS = mm.load(saved("algebraic_resultants"), check=False)
+SADDLE, ELIMINATION = RESULTANTS._proof.saddle, RESULTANTS._proof.elimination
+HALVES = (F(1, 2), F(1, 2))
+
+
+@functools.cache
+def realizable():
+    return mm.iid_value(P.thresholds(3, proper=True), 1, realizable=True, tol=0)
+
+
+def saddle_with(**fields):
+    return {"saddle": replace(SADDLE, **fields)}
+
+
+def elimination_with(**fields):
+    return {"elimination": replace(ELIMINATION, **fields)}
+
+
+def covers_with(*steps):
+    return {"covers": (steps, RESULTANTS._proof.covers[1])}
+
+
+def widened(value):
+    """A polynomial of the same degree that also has a root within wider ends."""
+    constant, *others = value.polynomial
+    return mm.Algebraic((constant + 1, *others), value.lower - F(1, 1000), value.upper + F(1, 1000))
+
+
+FORGERIES = {
+    "bits is out of range": {"bits": 10**9},
+    "needs a field or an elimination": {"elimination": None},
+    "there is no such row": {"removals": (Removal("row", 2, HALVES),)},
+    "Removal: .* is not a distribution": {"removals": (Removal("action", 2, (F(1, 2), F(0))),)},
+    "better than its mixture": {"removals": (Removal("comparator", 0, HALVES),)},
+    "a histogram is missing": saddle_with(
+        learner={h: q for h, q in SADDLE.learner.items() if h[0]}
+    ),
+    "Learner: .* is not a distribution": saddle_with(learner=SADDLE.learner | {(3, 0): (1, 1)}),
+    "Prior: .* is not a distribution on 1": saddle_with(comparators=(0,)),
+    "Prior: .* is not a distribution on 2": saddle_with(prior=((F(1, 2), (F(1), F(1))),) * 2),
+    "an atom has no such comparator": saddle_with(comparators=(0, -1)),
+    "each distribution needs one rest": saddle_with(rests=SADDLE.rests[::-1]),
+    "the unknowns are the value": saddle_with(unknowns=SADDLE.unknowns[1:]),
+    "as many equations as unknowns": elimination_with(equations=ELIMINATION.equations[1:]),
+    "not among the conditions": elimination_with(equations=(-1, *ELIMINATION.equations[1:])),
+    "finds no root": saddle_with(value=SADDLE.value + F(1, 2**600)),
+    "share its unknown": elimination_with(value=((0, 1, 5),)),
+    "not shown to be 0": elimination_with(surplus={5: (), 4: (), 10: (), 11: ()}),
+    "not the one that the equations lead to": elimination_with(value=ELIMINATION.value[:-1]),
+    "Polynomial: it is not the one": {"algebraic": widened(RESULTANTS.algebraic)},
+    "each comparator needs a cover": {"covers": RESULTANTS._proof.covers[:1]},
+    "more steps than cells": covers_with(*RESULTANTS._proof.covers[0], None),
+    "do not cover": covers_with(),
+    "names no edge": covers_with((0, 0, F(1, 2))),
+    "outside its edge": covers_with((0, 1, None)),
+}
+
+
+@pytest.mark.parametrize("message", FORGERIES)
+def test_a_forged_proof_is_rejected(message):
+    rejects(message, RESULTANTS, **FORGERIES[message])
+
+
+OTHER_QUESTIONS = {
+    "a convex game": {"problem": P.square_loss()},
+    "a deterministic learner": {"randomized": False},
+    "a list of distributions": {"distributions": (HALVES,)},
+    "an equation is not proved": {"problem": LOPSIDED},
+}
+
+
+@pytest.mark.parametrize("message", OTHER_QUESTIONS)
+def test_a_proof_speaks_of_one_question(message):
+    rejects(message, relabelled(FIELD, **OTHER_QUESTIONS[message]))
+
+
+def test_removals_keep_to_contexts_and_leave_a_realizable_game_its_comparators():
+    rest = (F(0), F(1), F(0))
+    on_class = relabelled(FIELD, problem=P.thresholds(2))
+    rejects("another context", on_class, removals=(Removal("action", 0, rest),))
+    rejects("no comparator may go", realizable(), removals=(Removal("comparator", 0, rest),))
+
+
+def test_a_realizable_atom_needs_a_comparator_that_fits_it():
+    saddle = realizable()._proof.saddle
+    swapped = tuple(3 - f for f in saddle.comparators)
+    rejects("not allowed with", realizable(), saddle=replace(saddle, comparators=swapped))
+
+
+def test_a_stationary_point_must_be_optimal_against_every_decision():
+    # The proof for one bit, offered for a game with a third decision that the prior prefers.
+    hedged = mm.Problem([[0, 1], [1, 0], ["2/5", "2/5"]], reference=[0, 1])
+    saddle = FIELD._proof.saddle
+    learner = {h: (*play, F(0)) for h, play in saddle.learner.items()}
+    rests = tuple(rest + max(0, (rest - 7) // 2) for rest in saddle.rests)
+    padded = replace(saddle, learner=learner, rests=rests)
+    rejects("a condition may be negative", relabelled(FIELD, problem=hedged), saddle=padded)
+
+
+def test_a_stationary_point_must_be_optimal_on_the_whole_simplex():
+    # The proof for one bit, offered for a game with a comparator that is better near a fair coin.
+    three = mm.Problem([[0, 1], [1, 0], ["2/5", "2/5"]])
+    claim = relabelled(FIELD, problem=three)
+    game = game_of(claim._question, Budget()).part((0, 1), (0, 1, 2), (0, 1))
+    with mock.patch.object(check, "game_of", return_value=game):
+        rejects("may exceed the value", claim, covers=(*FIELD._proof.covers, (None,)))
+
+
+def field_with(**fields):
+    return replace(FIELD._proof.field, **fields)
+
+
+def test_the_field_must_give_each_unknown_as_a_chance():
+    unknowns = FIELD._proof.field.unknowns
+    rejects("each unknown needs a polynomial", FIELD, field=field_with(unknowns=unknowns[1:]))
+    negative = (*unknowns[:-1], (F(-1),))
+    rejects("a chance may be negative", FIELD, field=field_with(unknowns=negative))
+
+
+def test_the_polynomial_is_irreducible_and_its_ends_pick_the_value():
+    value = FIELD.algebraic
+    rejects("may not hold the value", FIELD, algebraic=replace(value, lower=F(-2), upper=F(-1)))
+    # Resultants keep a spare factor if its ball holds 0.
+    padded = fmpq_poly(list(value.polynomial)) * fmpq_poly([-1, 1])
+    root = check.Enclosure([], set(), padded)
+    claim = replace(value, polynomial=tuple(map(int, padded.coeffs())))
+    with pytest.raises(mm.CertificateError, match="not irreducible"):
+        check.check_polynomial(claim, root, F(1))
+
+
+def test_the_ends_may_hold_only_one_root():
+    cubic = mm.iid_value(P.prediction(3), 4, tol=0)  # its polynomial has three real roots
+    rejects("not alone", cubic, algebraic=replace(cubic.algebraic, lower=F(-1), upper=F(1)))
+
+
+def bounds_of(solution):
+    return check.check(solution._question, solution._proof, Budget())
+
+
+def test_the_bounds_hold_the_whole_ball_and_the_listed_strategies():
+    value = RESULTANTS.algebraic
+    proof = replace(RESULTANTS._proof, algebraic=None, bits=100)
+    lower, upper = bounds_of(replace(RESULTANTS, _provider=proof))
+    assert mm.Algebraic(value.polynomial, lower, upper) == value
+
+    # The field fixes the true prior, so the listed one may be far off. It must still be as good.
+    saddle = FIELD._proof.saddle
+    poor = tuple((weight, HALVES) for weight, _ in saddle.prior)
+    lower, upper = bounds_of(forged(FIELD, saddle=replace(saddle, prior=poor)))
+    assert lower <= mm.bayes_risk(BIT, 3, poor).exact == 0 and upper > FIELD.upper
+
+
+def test_the_ends_of_a_ball_enclose_it():
+    low, high = ends(arb(1, 0.25))
+    assert low <= F(3, 4) and F(5, 4) <= high
