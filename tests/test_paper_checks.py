@@ -201,6 +201,7 @@ FAULTS = {
     "no_free_lunch": [sample_ignored],
     "no_free_lunch_exactly": [sample_ignored],
     "oblivious_and_adaptive": [adversary_ignored],
+    "one_bit_exactly": [one_example_too_many],
     "online_to_batch": [first_play_for_the_average],
     "ordentlich_cover": [one_round_too_many],
     "rademacher_chain": [sample_ignored, trees_for_distributions],
