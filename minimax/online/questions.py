@@ -97,6 +97,9 @@ class SeqQuestion(Question):
             return self
         return replace(self, regret=self.regret.settled(self.problem, self.n, budget))
 
+    def span(self, budget: Budget) -> Fraction | None:
+        return self.notion.span() or super().span(budget)
+
     def usual_width(self) -> Fraction:
         if self.iid_data or isinstance(self.problem, ConvexProblem):
             return COARSE
@@ -107,20 +110,22 @@ class SeqQuestion(Question):
         return _ROUGH if self.regret.name == "pseudo" and self.randomized else EXACT
 
     @property
+    def notion(self) -> Notion:
+        """The notion whose rules are played."""
+        return self.regret or USUAL
+
+    @property
     def is_pseudo(self) -> bool:
         """Whether the adversary must choose the comparator first, and that makes a difference.
 
         On a fixed sequence of outcomes, or for a learner with no coin, it is the usual regret.
         """
-        is_named = self.regret is not None and self.regret.name == "pseudo"
-        return is_named and self.adversary == "adaptive" and self.randomized
+        return self.notion.name == "pseudo" and self.adversary == "adaptive" and self.randomized
 
     @property
     def loss_limit(self) -> Fraction | None:
         """The most that the best comparator may lose in all, if the regret is a budget."""
-        if self.regret is None or self.regret.name != "budget":
-            return None
-        return self.regret.parameter
+        return self.notion.parameter if self.notion.name == "budget" else None
 
     def with_full_information(self) -> SeqQuestion:
         """The usual regret of a finite game, for a randomised learner that sees each outcome."""
@@ -188,6 +193,9 @@ class GeometricQuestion(Question):
         if self.regret is None:
             return self
         return replace(self, regret=self.regret.settled(self.problem, None, budget))
+
+    def span(self, budget: Budget) -> Fraction | None:
+        return self.notion.span() or super().span(budget)
 
     def usual_width(self) -> Fraction:
         return FINE

@@ -41,6 +41,18 @@ class Notion:
         """The same notion with no code in it, for so many rounds or, with ``None``, for all."""
         return self
 
+    def span(self) -> Fraction | None:
+        """The size of the increases that matter, for a user's table. It need not be the losses'.
+
+        An increase counts as at most a hundred times the worst of a state's safest decision.
+        """
+        if self.transitions is None:
+            return None
+        worst = abs(self.transitions.increase.exact()).max(axis=2)  # [state, decision]
+        safest = worst.min(axis=1).max()
+        size = min(worst.max(), 100 * safest) if safest else worst.max()
+        return Fraction(size, self.transitions.denominator)
+
     def describe(self) -> str:
         if self.name == "user":
             return "user-defined regret"

@@ -7,11 +7,11 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import cast
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Bools, Ints
 from minimax.base.budget import Budget
 from minimax.base.errors import InputError
 from minimax.core.problem import Problem
@@ -24,6 +24,7 @@ from minimax.numerics.machines.automata import AUTOMATA, Automaton
 _BATCH_CELLS = 2**18  # numbers of next states that are made at once
 _KEY_BYTES = 150  # a state's entry in a dictionary, apart from its numbers
 _WORD_BYTES = 8
+_MOVE_WORK = 5e-7  # seconds to make a next state, and to look up its number
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,11 +57,11 @@ class RegretMachine:
         """A bound on the size of an increase, in units, and at least 1."""
         return max(1, int(np.abs(self.loss).max()) + int(np.abs(self.extra).max()))
 
-    def increases(self, states: Any) -> Array:
+    def increases(self, states: Ints | int) -> Array:
         """``[state, decision, outcome]``, in units."""
         return self.loss + self.extra[states]
 
-    def allowed(self, states: Any) -> Array:
+    def allowed(self, states: Ints | int) -> Bools:
         """``[state, outcome]``. Where no outcome is allowed, the game is over."""
         return self.successor[states, 0] != FORBIDDEN
 
@@ -74,8 +75,7 @@ def plain_table(problem: AnyProblem) -> Problem:
     """A finite problem, with a row for each whole decision."""
     if isinstance(problem, SupervisedProblem):
         return problem.to_table()
-    assert isinstance(problem, Problem)
-    return problem
+    return cast(Problem, problem)
 
 
 def machine_of(problem: AnyProblem, notion: Notion, rounds: int, budget: Budget) -> RegretMachine:
@@ -131,8 +131,8 @@ def explore(automaton: Automaton, rounds: int | None, budget: Budget) -> RegretM
     for depth in itertools.count(1):
         found = []
         for first in range(0, len(level), batch):
-            budget.check()
             extra, following, allowed = automaton.step(level[first : first + batch])
+            budget.spend(extra.size * _MOVE_WORK)
             allowed = np.broadcast_to(allowed, extra.shape)
             successor = np.where(allowed, UNLISTED, FORBIDDEN)
             if depth != rounds:

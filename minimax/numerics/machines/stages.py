@@ -29,6 +29,8 @@ from minimax.numerics.rounding import shares
 MARKERS = 2  # the entries of `later` that follow the states'
 _TOTAL = 2**52  # the sum of a play's weights in floats, so that each probability is a float
 _BATCH_CELLS = 2**17  # payoffs that are made at once
+# Seconds for each payoff, as measured on two and three experts.
+_FLOAT_WORK, _EXACT_WORK = 1e-7, 2e-5
 
 
 class Stage(NamedTuple):
@@ -86,6 +88,7 @@ class FloatStages:
         twice the total, which covers higher orders of u, underflow, and the rounding of the bounds.
         """
         machine = self._machine
+        self._budget.spend(len(states) * machine.loss.size * _FLOAT_WORK)
         w = ratio(machine.extra[states], machine.largest) + later[machine.successor[states]]
         payoffs = self._loss + w  # [state, decision, outcome]
         allowed = machine.allowed(states)
@@ -104,7 +107,7 @@ class FloatStages:
         largest = 1 + float(np.abs(w).max())
         margin = 2 * (max(self._loss.shape) + 10) * U * largest
         gap = max(0.0, float((upper - lower).max()))
-        return Stage(upper, learner, adversary * going[:, None], margin, gap * (1 + 4 * U) + margin)
+        return Stage(upper, learner, adversary * going[:, None], margin, gap + margin)
 
     def _shared_plays(
         self, kernel: Games, states: Array, w: Array, allowed: Array
@@ -114,17 +117,11 @@ class FloatStages:
         w = w - w.max(axis=0, where=allowed, initial=-np.inf)
         w = np.where(allowed, np.maximum(w, -3.0), -3.0)
         basis = self._basis[states]
-        kernel.solve(w, basis)
+        q, support, chances = kernel.plays(w, basis)
         self._basis[states] = basis
-
-        support = kernel.bases.support[:, basis]  # [slot, state]
-        duals = kernel.bases.float_duals[:, :, basis]  # [q and then v, slot and then 1, state]
-        each = np.arange(len(states))
-        q = (duals[:-1, :-1] * w[support, each]).sum(axis=1) + duals[:-1, -1]
         p = np.zeros(w.shape)
-        for outcomes, chances in zip(support, duals[-1]):
-            p[outcomes, each] += chances
-        return normalised(q, np.ones(q.shape, dtype=bool)), normalised(p, allowed)
+        np.add.at(p, (support, np.arange(len(states))), chances)
+        return q, normalised(p, allowed)
 
 
 def exact_stage(machine: RegretMachine, states: Array, later: Array, budget: Budget) -> Stage:
@@ -139,6 +136,7 @@ def exact_stage(machine: RegretMachine, states: Array, later: Array, budget: Bud
             learner[i] = 1
             continue
         payoffs = machine.increases(state).astype(object) + later[machine.successor[state]]
+        budget.spend(payoffs.size * _EXACT_WORK)
         values[i], q, p = solve_exactly(payoffs[:, allowed].tolist(), budget)
         learner[i], adversary[i, allowed] = _weights(q), _weights(p)
     return Stage(values, learner, adversary)

@@ -12,15 +12,13 @@ from fractions import Fraction
 from minimax.base.budget import Budget
 from minimax.checking.basics import Bounds, require
 from minimax.core.method import Checker
-from minimax.core.question import Question
 from minimax.online.all_labellings.proof import FreshPoints
 from minimax.online.questions import SeqQuestion
 from minimax.statistical.no_free_lunch.check import binary_points
 
 
-def check(question: Question, proof: FreshPoints, budget: Budget) -> Bounds:
+def check(question: SeqQuestion, proof: FreshPoints, budget: Budget) -> Bounds:
     refusal = f"the method {proof.method!r} does not apply to"
-    require(isinstance(question, SeqQuestion), "Claim", f"{refusal} this kind of value")
     require(not question.iid_data, "Claim", f"{refusal} a stochastic adversary")
     points = binary_points(question)
 

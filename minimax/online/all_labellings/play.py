@@ -11,15 +11,15 @@ from minimax.base.numbers import Distribution, point_mass
 from minimax.core.histories import Histories
 from minimax.core.method import Player
 from minimax.core.proof import History, Strategies, spread
-from minimax.core.question import Question
 from minimax.online.all_labellings.proof import FreshPoints
 from minimax.online.all_labellings.solve import regret_to_come
 from minimax.online.full_information.gaps import follow, in_user_units, outcomes_so_far
+from minimax.online.questions import SeqQuestion
 
 _FAIR = (Fraction(1, 2), Fraction(1, 2))
 
 
-def strategies(question: Question, proof: FreshPoints, limits: Limits) -> Strategies:
+def strategies(question: SeqQuestion, proof: FreshPoints, limits: Limits) -> Strategies:
     players = _Players(question)
     return Strategies(
         learner=players.learner,
@@ -33,7 +33,7 @@ def strategies(question: Question, proof: FreshPoints, limits: Limits) -> Strate
 class _Players:
     """Point x with label y is the outcome at position ``2 x + y``, and likewise the action."""
 
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: SeqQuestion) -> None:
         self.question = question
         self.histories = Histories(question)
         self.width = len(question.problem.outcomes)

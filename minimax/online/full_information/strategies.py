@@ -15,7 +15,6 @@ import numpy as np
 
 from minimax.base.arrays import Array, Integers
 from minimax.base.budget import Budget
-from minimax.core.question import Question
 from minimax.numerics.integers import lengthened, narrowest
 from minimax.numerics.matrix_games.games import VALUE
 from minimax.numerics.matrix_games.plays import Plays
@@ -26,6 +25,7 @@ from minimax.online.full_information.proof import Recursion, Round
 from minimax.online.full_information.rounds import IntegerPass, Solved, SolvedRound
 from minimax.online.full_information.states import FORBIDDEN, Layers
 from minimax.online.full_information.symmetries import Reduced
+from minimax.online.questions import SeqQuestion
 
 _INTEGER_BYTES = 48  # a Python integer without its digits, and the reference to it
 _ROUND_BYTES = 3000  # the arrays of both players' rounds, without their entries
@@ -50,7 +50,7 @@ class _Played(NamedTuple):
 
 
 def in_integers(
-    question: Question, game: Reduced, cap: int | None, bits: int | None, budget: Budget
+    question: SeqQuestion, game: Reduced, cap: int | None, bits: int | None, budget: Budget
 ) -> Recursion:
     """The proof. Rounding and capping go against a player, so each then needs its own pass."""
     contexts = contexts_of(game.table, budget)
@@ -78,7 +78,7 @@ def in_integers(
 
 
 def from_floats(
-    question: Question,
+    question: SeqQuestion,
     game: Reduced,
     cap: int | None,
     claim: tuple[Fraction, Fraction],

@@ -3,27 +3,23 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from fractions import Fraction
+from typing import cast
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Exacts
 from minimax.base.budget import Budget
 from minimax.checking.basics import Bounds, dot, require
 from minimax.checking.machines import adversary_weights, increases_along, learner_weights
-from minimax.checking.regrets import External, Gaps, Rules, rules_of
+from minimax.checking.regrets import External, RowRules, rules_of
 from minimax.core.method import Checker
-from minimax.core.question import Question
 from minimax.core.regrets.notion import FORBIDDEN, UNLISTED
 from minimax.online.geometric.proof import FixedPoint, Side
 from minimax.online.questions import GeometricQuestion
 
 
-def check(question: Question, proof: FixedPoint, budget: Budget) -> Bounds:
-    applies = isinstance(question, GeometricQuestion)
-    require(applies, "Claim", f"the method {proof.method!r} does not apply to this game")
-    assert isinstance(question, GeometricQuestion)
+def check(question: GeometricQuestion, proof: FixedPoint, budget: Budget) -> Bounds:
     # Its rules are those of the usual regret, which here is larger.
     require(question.notion.name != "pseudo", "Claim", "this method does not prove pseudo-regret")
     lower = _lower(_Game(question, proof, proof.adversary, budget, drops=True), budget)
@@ -34,21 +30,18 @@ def check(question: Question, proof: FixedPoint, budget: Budget) -> Bounds:
 class _Sorted(External):
     """The usual regret, with the gaps in rising order."""
 
-    def _gaps(self, costs: Sequence[int | None]) -> tuple[int, Gaps]:
+    def _gaps(self, costs: Exacts) -> tuple[Exacts, Exacts]:
         rise, gaps = super()._gaps(costs)
-        return rise, tuple(sorted(gaps, key=lambda gap: math.inf if gap is None else gap))
+        return rise, np.sort(gaps)
 
     def is_symmetric(self, budget: Budget) -> bool:
         """Whether relabelling the comparators, which are the decisions, leaves the game as it is.
 
         A constant that is added to a column changes no regret, so it is taken out first.
         """
-        if [list(column) for column in zip(*self.loss)] != self.columns:
+        if self.loss.T.tolist() != self.rivals.tolist():
             return False
-        columns = set()
-        for column in budget.watch(self.columns):
-            least = min(column)
-            columns.add(tuple(loss - least for loss in column))
+        columns = set(map(tuple, (self.loss - self.loss.min(axis=0)).T.tolist()))
         return all(
             (*column[:i], column[i + 1], column[i], *column[i + 2 :]) in columns
             for column in budget.watch(columns)
@@ -80,7 +73,11 @@ class _Game:
         tail = Fraction(0)
         if UNLISTED in self._successor:
             require(proof.gap is not None, "States", "some are not listed, but none may be cut")
-            tail = _most_in_a_round(question, rules) / question.stop * (-1 if drops else 1)
+            tail = (
+                _most_in_a_round(question, cast(External, rules))
+                / question.stop
+                * (-1 if drops else 1)
+            )
         goes_on = 1 - question.stop
         parts = (rules.unit, side.unit, goes_on * side.unit, goes_on * tail)
         self.scale = math.lcm(*(part.denominator for part in parts))
@@ -89,12 +86,12 @@ class _Game:
         # The last two entries are what UNLISTED and FORBIDDEN index.
         self._later = np.array([*side.values.exact() * per_later, tail_later, 0], dtype=object)
 
-    def payoffs(self, state: int) -> Array:
+    def payoffs(self, state: int) -> Exacts:
         """``[decision, outcome]``."""
         return self._increases[state] * self._per_increase + self._later[self._successor[state]]
 
 
-def _rules(question: GeometricQuestion, proof: FixedPoint, drops: bool, budget: Budget) -> Rules:
+def _rules(question: GeometricQuestion, proof: FixedPoint, drops: bool, budget: Budget) -> RowRules:
     notion = question.notion
     rules = rules_of(question.problem, notion, None, budget)
     if proof.sorted:
@@ -105,15 +102,14 @@ def _rules(question: GeometricQuestion, proof: FixedPoint, drops: bool, budget: 
         has_gaps = notion.name not in ("budget", "user")
         require(has_gaps, "States", "this notion of regret has no gaps to cut")
         require(proof.gap >= 0, "States", "the gap is negative")
-        assert isinstance(rules, External)
+        rules = cast(External, rules)
         rules.cut, rules.drops = proof.gap // rules.unit, drops
     return rules
 
 
-def _most_in_a_round(question: GeometricQuestion, rules: Rules) -> Fraction:
+def _most_in_a_round(question: GeometricQuestion, rules: External) -> Fraction:
     """A bound on an increase of either sign, since a rise lies within its column's range."""
-    assert isinstance(rules, External)
-    most = max(max(column) - min(column) for column in zip(*rules.loss)) * rules.unit
+    most = rules.span * rules.unit
     if question.notion.name == "switching":
         return most + (question.notion.parameter or 0)
     return most

@@ -38,6 +38,7 @@ _MOST_ITERATIONS = 2000  # of such a solve, which needs about 10 / sqrt(stop)
 _SPARE_BITS = 80  # kept below the residual in rationals, since a step gains at most 53
 _MOST_EXACT_STEPS = 64  # in the search for a fraction, which finds up to about 400 digits
 _MOVE_BYTES = 100  # the chance of a move, in the sparse matrix and in what it is built from
+_ENTRY_WORK, _ITERATION_WORK = 5e-7, 3e-9  # seconds for each entry: to set up, and in one iteration
 
 
 @dataclass(frozen=True)
@@ -202,6 +203,7 @@ class Newton:
         if not size:
             return residuals
         matrix = self._system(stage)
+        self._budget.spend(matrix.nnz * _ENTRY_WORK)
         change = None
         if len(residuals) <= _DIRECT_STATES:
             with contextlib.suppress(RuntimeError):  # a matrix that floats take for singular
@@ -213,7 +215,7 @@ class Newton:
                     residuals / size,
                     rtol=_SOLVE_ACCURACY,
                     maxiter=_MOST_ITERATIONS,
-                    callback=lambda _: self._budget.check(),
+                    callback=lambda _: self._budget.spend(matrix.nnz * _ITERATION_WORK),
                 )
             change = scaled * size
         # The true step is at most 1 / stop times the residual. NaN fails this test too.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import cast
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from minimax.base.limits import power
 from minimax.core.method import Solver
 from minimax.core.proof import Proved
 from minimax.core.regrets.notion import UNLISTED
+from minimax.core.span import scaled
 from minimax.numerics.machines.automata import AUTOMATA, Cut
 from minimax.numerics.machines.machine import RegretMachine, explore, from_transitions, plain_table
 from minimax.online.geometric.newton import Estimate, Newton
@@ -25,7 +27,7 @@ from minimax.online.questions import GeometricQuestion
 # what is left.
 _RESIDUALS = Fraction(1, 4)
 _UNLISTED = Fraction(1, 16)
-_FIRST_GAP = 2  # in rounds of falling behind at the fastest pace
+_FIRST_GAP = 2  # in rounds of falling behind as fast as can be
 _TYPICAL_GAP = 16  # in the same unit: what the default tol needs if stop is about 1/5
 _MANY_MOVES = 100  # counts of so many moves are beyond any limit, so more need not be counted
 # With so many rounds the machine's largest increase counts a switch, so the tail is a few times
@@ -82,13 +84,17 @@ class _CutGames:
         if question.regret is None and is_symmetric(automaton, budget):
             self._kind = Sorted
         self._unit, self._max_gap_step = automaton.unit, max(1, automaton.max_gap_step)
+        # The cut moves in steps of this size. A comparator with huge losses is cut at once.
+        span = question.span(budget) or self._unit
+        self._step = min(self._max_gap_step, math.ceil(span / self._unit))
         self._dimension = len(self._problem.reference) - 1  # of the gaps
         self._moves = len(set(map(tuple, automaton.rivals.tolist())))
         if self._notion.name in ("swap", "internal"):
             self._dimension *= len(automaton.loss)
             self._moves *= len(automaton.loss)
         # With no hope of an exact value, the search ends at the default width.
-        self._width = (tol or question.default_tolerance()) / self._unit
+        width = tol or scaled(question.usual_width(), span)
+        self._width = width / self._unit
 
         most = Fraction(int(np.ptp(automaton.loss, axis=0).max()))  # what one round can add
         if self._notion.name == "switching":
@@ -108,8 +114,8 @@ class _CutGames:
             self._budget.check(self._progress(width))
             gap, earlier = self._next_gap(gap, width, earlier), (gap, width)
         # If even the first cut makes no visible difference, it may make none at all.
-        assert isinstance(proved.proof, FixedPoint)
-        is_closed = self._stop == 1 or UNLISTED not in proved.proof.learner.successor.array
+        successor = cast(FixedPoint, proved.proof).learner.successor.array
+        is_closed = self._stop == 1 or UNLISTED not in successor
         if self._wants_exact and earlier is None and is_closed:
             yield self._interval(gap, Fraction(0))
 
@@ -144,10 +150,10 @@ class _CutGames:
         mostly on how often each move was made, so they may be far fewer.
         """
         depth = self._depth()
-        on_grid = power(_TYPICAL_GAP * self._max_gap_step, self._dimension)
+        on_grid = power(_TYPICAL_GAP * self._step, self._dimension)
         if math.comb(depth + self._moves, min(self._moves, depth, _MANY_MOVES)) < on_grid:
             return depth * self._max_gap_step
-        return _FIRST_GAP * self._max_gap_step
+        return _FIRST_GAP * self._step
 
     def _next_gap(self, gap: int, width: Fraction, earlier: tuple[int, Fraction] | None) -> int:
         """Twice the gap, or what the last two widths predict, if they fall exponentially."""
@@ -155,7 +161,7 @@ class _CutGames:
             return 2 * gap
         # Aim at half the width, since rounding takes some.
         halvings = Fraction(_log(2 * width / self._width) / _log(earlier[1] / width))
-        enough = gap + max(self._max_gap_step, math.ceil(halvings * (gap - earlier[0])))
+        enough = gap + max(self._step, math.ceil(halvings * (gap - earlier[0])))
         if enough > _LONGEST_LEAP * gap:
             return 2 * gap
         return enough

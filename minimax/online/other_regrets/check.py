@@ -17,7 +17,6 @@ from minimax.checking.basics import Bounds, require
 from minimax.checking.machines import adversary_weights, increases_along, learner_weights
 from minimax.checking.regrets import rules_of
 from minimax.core.method import Checker
-from minimax.core.question import Question
 from minimax.core.regrets.notion import FORBIDDEN, UNLISTED
 from minimax.online.other_regrets.proof import StatePlays
 from minimax.online.questions import SeqQuestion
@@ -27,21 +26,17 @@ _MOST_BITS = 2**20  # more than the solver uses for any tol that can be written
 _BATCH_CELLS = 2**12
 
 
-def check(question: Question, proof: StatePlays, budget: Budget) -> Bounds:
-    applies = (
-        isinstance(question, SeqQuestion)
-        and question.regret is not None
-        and not (question.partial_feedback or question.iid_data or question.realizable)
-    )
+def check(question: SeqQuestion, proof: StatePlays, budget: Budget) -> Bounds:
+    is_other_game = question.partial_feedback or question.iid_data or question.realizable
+    applies = question.regret is not None and not is_other_game
     require(applies, "Claim", f"the method {proof.method!r} does not apply to this game")
-    assert isinstance(question, SeqQuestion) and question.regret is not None
     require(proof.bits is None or 0 <= proof.bits <= _MOST_BITS, "Shape", "bits is out of range")
 
-    rules = rules_of(question.problem, question.regret, question.n, budget)
+    rules = rules_of(question.problem, question.notion, question.n, budget)
     increases = increases_along(rules, proof.successor, budget)
     successor = proof.successor.array.astype(np.int64)
     # The lower bound on pseudo-regret needs an adversary that can draw all outcomes beforehand.
-    if question.regret.name == "pseudo" or (
+    if question.notion.name == "pseudo" or (
         question.adversary == "oblivious" and question.randomized
     ):
         require(successor.shape[1] == 1, "Adversary", "its states depend on the decisions")
@@ -119,11 +114,12 @@ class _Inductions:
         increases = self._increases[states] * self._scale  # [state, decision, outcome]
 
         by_outcome = ((increases + upper[successor]) * q[:, :, None]).sum(axis=1)
-        worst = [max(row[mask], default=row[0]) for row, mask in zip(by_outcome, allowed)]
+        is_over = ~allowed.any(axis=1, keepdims=True)
+        worst = np.where(allowed | is_over, by_outcome, by_outcome.min()).max(axis=1)
         # Where the game is over, every increase and later value above is 0, and so is p.
         by_decision = ((increases + lower[successor]) * p).sum(axis=2)
         low = self._divided_down(by_decision, np.maximum(p.sum(axis=2), 1)).min(axis=1)
-        high = -self._divided_down(-np.array(worst, dtype=object), q.sum(axis=1))
+        high = -self._divided_down(-worst, q.sum(axis=1))
         return low, high
 
     def _divided_down(self, sums: Array, totals: Array) -> Array:

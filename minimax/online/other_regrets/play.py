@@ -53,8 +53,7 @@ class _Player:
     @cached_property
     def _machine(self) -> RegretMachine:
         question = self._question
-        assert question.regret is not None
-        return machine_of(question.problem, question.regret, question.n, Budget(self._limits))
+        return machine_of(question.problem, question.notion, question.n, Budget(self._limits))
 
     def value(self, history: History) -> tuple[Fraction, Fraction]:
         """A proof holds no values, so the rest of the game is solved again, in the same way."""

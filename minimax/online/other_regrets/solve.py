@@ -22,8 +22,7 @@ _TRIAL_ROUNDS = [2**k for k in range(2, 18)]
 
 
 def solve(question: SeqQuestion, tol: Fraction, budget: Budget) -> Iterator[Proved]:
-    notion = question.regret
-    assert notion is not None
+    notion = question.notion
     must_ignore_decisions = question.adversary == "oblivious" and question.randomized
     if must_ignore_decisions and not notion.ignores_decisions and notion.transitions is None:
         return  # that is another game, as the notion's name shows
@@ -43,8 +42,7 @@ def solve(question: SeqQuestion, tol: Fraction, budget: Budget) -> Iterator[Prov
 
 
 def _machine(question: SeqQuestion, budget: Budget) -> RegretMachine:
-    problem, notion, n = question.problem, question.regret, question.n
-    assert notion is not None
+    problem, notion, n = question.problem, question.notion, question.n
     for rounds in _TRIAL_ROUNDS:
         if notion.transitions is not None or n < 4 * rounds:
             break

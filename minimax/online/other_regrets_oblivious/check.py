@@ -18,7 +18,6 @@ from minimax.checking.basics import Bounds, require
 from minimax.checking.machines import adversary_weights, increases_along, learner_weights
 from minimax.checking.regrets import rules_of
 from minimax.core.method import Checker
-from minimax.core.question import Question
 from minimax.core.regrets.notion import FORBIDDEN, UNLISTED
 from minimax.online.other_regrets_oblivious.proof import SequencePlays
 from minimax.online.questions import SeqQuestion
@@ -33,18 +32,16 @@ class _Node:
     children: dict[int, int | None]  # for each allowed outcome; None in the last round
 
 
-def check(question: Question, proof: SequencePlays, budget: Budget) -> Bounds:
+def check(question: SeqQuestion, proof: SequencePlays, budget: Budget) -> Bounds:
     applies = (
-        isinstance(question, SeqQuestion)
-        and question.regret is not None
+        question.regret is not None
         and question.adversary == "oblivious"
         and question.randomized
         and not (question.partial_feedback or question.realizable)
     )
     require(applies, "Claim", f"the method {proof.method!r} does not apply to this game")
-    assert isinstance(question, SeqQuestion) and question.regret is not None
 
-    rules = rules_of(question.problem, question.regret, question.n, budget)
+    rules = rules_of(question.problem, question.notion, question.n, budget)
     increases = increases_along(rules, proof.successor, budget)
     successor = np.broadcast_to(proof.successor.array.astype(np.int64), increases.shape)
     nodes = _nodes(successor, question.n, proof.adversary.array.size, budget)

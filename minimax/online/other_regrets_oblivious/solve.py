@@ -22,8 +22,7 @@ from minimax.online.questions import SeqQuestion
 
 
 def solve(question: SeqQuestion, tol: Fraction, budget: Budget) -> Iterator[Proved]:
-    notion, n = question.regret, question.n
-    assert notion is not None
+    notion, n = question.notion, question.n
     if notion.transitions is None:  # no outcome is ever forbidden, so the size is known
         budget.require(power(len(question.problem.outcomes), n), "sequences", MOVE_BYTES, ADVICE)
     machine = machine_of(question.problem, notion, n, budget)

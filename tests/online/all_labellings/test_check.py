@@ -10,7 +10,6 @@ from minimax.base.budget import Budget
 from minimax.online.all_labellings.check import check
 from minimax.online.all_labellings.proof import FreshPoints
 from minimax.online.questions import SeqQuestion
-from minimax.statistical.questions import IidQuestion
 
 ALL = [[0, 0], [0, 1], [1, 0], [1, 1]]
 QUESTION = SeqQuestion.ask(mm.SupervisedProblem(ALL), 2)
@@ -24,7 +23,6 @@ def test_the_bounds_meet_only_while_there_are_new_points():
 @pytest.mark.parametrize(
     ("question", "message"),
     [
-        (IidQuestion.ask(QUESTION.problem, 1), "this kind of value"),
         (replace(QUESTION, adversary="stochastic"), "a stochastic adversary"),
     ],
 )

@@ -8,7 +8,6 @@ from minimax.base.arrays import Integers
 from minimax.base.budget import Budget, Limits
 from minimax.online.geometric.check import check
 from minimax.online.geometric.proof import FixedPoint, Side
-from minimax.online.questions import SeqQuestion
 from tests.naive import ABSTAIN, BIT, LOPSIDED
 
 R = mm.regrets
@@ -43,11 +42,6 @@ def test_the_cost_of_switching_counts_in_what_is_not_listed(solved):
 def test_another_claim(solved, change, message):
     with pytest.raises(mm.CertificateError, match=message):
         check(replace(solved[0], **change), solved[1], Budget())
-
-
-def test_another_kind_of_claim(solved):
-    with pytest.raises(mm.CertificateError, match="does not apply"):
-        check(SeqQuestion(BIT, 1), solved[1], Budget())
 
 
 def test_a_budget_cannot_be_cut(solved):

@@ -164,3 +164,32 @@ def test_games_that_it_does_not_take(game):
 def test_pseudo_regret_is_not_taken_for_the_usual_regret():
     with pytest.raises(mm.InputError, match="cannot be pseudo"):
         mm.geometric_value(P.experts(2), "1/2", regret=R.pseudo())
+
+
+@pytest.mark.parametrize(
+    ("loss", "factor"),
+    [
+        pytest.param([[0, 3], [1, 0], [10**12, 10**12]], 1, id="a huge row"),
+        pytest.param([[0, F(3, 10**9)], [F(1, 10**9), 0]], F(1, 10**9), id="tiny losses"),
+    ],
+)
+def test_the_default_width_follows_the_losses_that_matter(loss, factor):
+    found = mm.geometric_value(mm.Problem(loss), "1/2")
+    plain = mm.geometric_value(mm.Problem([[0, 3], [1, 0]]), "1/2")
+    assert found.upper - found.lower <= 3 * factor * F(1, 10**9)
+    assert factor * plain.lower <= found.upper and found.lower <= factor * plain.upper
+
+
+def test_the_default_width_of_a_users_regret_follows_its_increases():
+    def step(state, d, z):
+        return F((d != z) + state, 10**30), int(d == z)
+
+    found = mm.geometric_value(mm.problems.prediction(), "1/3", regret=mm.regrets.Regret(0, step))
+    assert found.upper - found.lower <= F(2, 10**39)
+
+
+def test_a_default_gives_up_after_its_share_of_work(monkeypatch):
+    monkeypatch.setattr("minimax.api.dispatch.MOST_WORK", 0.01)
+    with pytest.raises(mm.LimitError, match="all the work of a call") as caught:
+        mm.geometric_value(mm.problems.experts(4), "1/1000")
+    mm.verify(caught.value.partial)

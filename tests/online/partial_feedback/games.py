@@ -50,6 +50,7 @@ TREES = {
     "random class, apple": Tree(random_class(4, "apple"), 3),
     "random class, apple, realizable": Tree(random_class(5, "apple", points=3), 3, True),
     "two arms, budget 1": Tree(P.bandit(2), 3, limit=1),
+    "two arms, budget 3/4": Tree(P.bandit(2), 3, limit=F(3, 4)),
     "mirrored, budget 2": Tree(MIRRORED, 3, limit=2),
     "no round can be played": Tree(costly_table(1), 2, limit=0),
     **{f"table {seed}, budget": Tree(costly_table(seed), 3, limit=F(5, 2)) for seed in range(6)},

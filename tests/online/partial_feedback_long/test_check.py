@@ -7,6 +7,7 @@ import pytest
 import minimax as mm
 from minimax.base.arrays import Integers
 from minimax.base.budget import Budget, Limits
+from minimax.online.partial_feedback_long.best_bounds import steady_bounds
 from minimax.online.partial_feedback_long.check import check
 from minimax.online.partial_feedback_long.proof import (
     BeliefBounds,
@@ -111,10 +112,11 @@ def test_cuts_that_cancel_in_the_beliefs_gain_nothing():
 
 
 def test_a_budget_may_end_the_game_before_the_learner_has_gained():
-    """The last decision beats the comparator by 1 in each round, so the upper bound is loose."""
+    """The last decision beats the comparator by 1 in each round."""
     game = mm.Problem([[1], [0]], feedback=[[0], [0]], reference=[0])
     question = SeqQuestion(game, 2, regret=mm.regrets.budget(2))
-    assert check(question, HiddenState((F(0), F(1)), 0), Budget()) == (-1, 0)
+    best = steady_bounds(question, Budget())
+    assert check(question, best.proof, Budget()) == (best.lower, best.upper) == (-1, 0)
 
 
 @pytest.mark.parametrize(
@@ -169,3 +171,12 @@ def test_the_check_keeps_its_limits(proof):
     for limits in (Limits(seconds=1e-9), Limits(memory=10)):
         with pytest.raises(mm.LimitError):
             check(ADAPTIVE, proof, Budget(limits))
+
+
+def test_the_solver_rounds_as_the_check_does_and_leaves_room_for_playing():
+    solution = mm.seq_value(mm.problems.apple_tasting(), 6, tol="1/50", memory_limit=10**6)
+    room = F(1, solution._proof.facts.scale * 6)
+    assert check(solution._question, solution._proof, Budget()) == (
+        solution.lower + room,
+        solution.upper,
+    )
