@@ -100,7 +100,7 @@ def test_files_that_it_writes(run):
         ("seq thresholds.csv -n 1 --class --gains", 2, "goes with a table"),
         ("seq experts:2 -n 1 --digits 3", 2, "--latex"),
         ("seq experts:2 -n 1 --time-limit 0", 2, "--time-limit is"),
-        ("seq bandit:2 -n 1 --deterministic", 2, "--no-randomized needs"),
+        ("seq experts:2 -n 1 --adversary stochastic --deterministic", 2, "--no-randomized needs"),
         ("pac experts:2 -n 1 --epsilon 0", 2, "not a hypothesis class"),
         ("risk treatment_choice -n 1x2 --scale total", 2, "--scale needs one n"),
         ("sweep experts:2 -n 1 --jobs 0", 2, "--jobs is 0"),
@@ -147,8 +147,7 @@ def test_gains_are_losses_with_the_other_sign(run, command):
     assert gains == run(f"{command} costs.csv -n 1").replace("costs", "plans")
     assert gains != run(f"{command} plans.csv -n 1 --losses")
     assert "--gains" not in run.err
-    run(f"{command} plans.csv -n 1")
-    assert "Say --gains if more is better, or --losses if not" in run.err
+    assert "Say --gains if more is better, or --losses" in run(f"{command} plans.csv -n 1", 2)
 
 
 def test_a_class_is_read_with_the_flags_of_a_table(run):

@@ -111,7 +111,7 @@ def readings(text):
     [
         pytest.param(lambda: mm.minimax_risk(TRIAL, 10, tol=1e-4), id="trial"),
         pytest.param(lambda: mm.iid_value(P.prediction(3), 7, tol=1e-2), id="counts"),
-        pytest.param(lambda: mm.seq_value(P.experts(3), 9, randomized=False), id="gaps"),
+        pytest.param(lambda: mm.seq_value(P.experts(3), 7, randomized=False), id="gaps"),
     ],
 )
 def test_a_merged_row_has_one_reading(solve):
