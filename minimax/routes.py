@@ -133,18 +133,6 @@ def points_to_spare(question: Question) -> bool:
     return question.n < len(problem.points) and not question.distributions
 
 
-def constant_risk(question: Question) -> bool:
-    """Whether this is the one estimation problem with a closed form."""
-    problem = question.problem
-    if not isinstance(problem, EstimationProblem):
-        return False
-    return problem.loss == "square" and problem.within == (0, 1)
-
-
-def no_constant_risk(question: Question) -> bool:
-    return not constant_risk(question)
-
-
 def on_trees(question: Question) -> bool:
     return isinstance(question, RademacherQuestion) and question.over == "sequential"
 
@@ -182,10 +170,9 @@ ROUTES = (
     Route(IidQuestion, "statistical.deterministic", (finite, deterministic)),
     Route(IidQuestion, "convex.iid", (convex,)),
     Route(PacQuestion, "statistical.pac", options=("realizable",)),
-    Route(RiskQuestion, "decision.dirichlet", (constant_risk,)),
-    Route(RiskQuestion, "decision.estimation", (problem_is(EstimationProblem), no_constant_risk)),
+    Route(RiskQuestion, "decision.estimation", (problem_is(EstimationProblem),)),
     Route(WorstRuleQuestion, "decision.estimation", (problem_is(EstimationProblem),)),
-    Route(RiskQuestion, "decision.plain", (problem_is(Problem),)),
+    Route(RiskQuestion, "decision.matrix", (problem_is(Problem),)),
     Route(RiskQuestion, "decision.finite", (problem_is(DecisionProblem),)),
     Route(RiskQuestion, "decision.rates", (problem_is(RateProblem),)),
     Route(WorstRuleQuestion, "decision.finite", (problem_is(DecisionProblem),)),

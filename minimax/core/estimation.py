@@ -6,19 +6,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
 from minimax.base.errors import InputError, LimitError, show
-from minimax.base.numbers import Distribution, is_float, listed, rational, whole
+from minimax.base.numbers import is_float, listed, rational, whole
 from minimax.core.decisions.base import Box, ContinuousProblem, Range
 from minimax.core.decisions.counts import Counts
 from minimax.core.decisions.rates import read_range
 from minimax.core.labels import Label
-from minimax.core.proof import Play
+from minimax.core.proof import Play, Prior
+
+ParameterPrior = tuple[tuple[Fraction, Any], ...]  # each atom is a rate, or all the chances
 
 _POWERS = {"absolute": 1, "square": 2}  # the loss is |estimate - chance| to this power
 _MOST_SYMBOLS = 10_000
@@ -74,9 +76,9 @@ class EstimationProblem(ContinuousProblem):
             return range(1, 2)
         return range(self.symbols)
 
-    def _parameter(self, chances: Distribution) -> Fraction | Play:
-        """The chances of all symbols, as the user knows them."""
-        return self._shown(tuple(chances[z] for z in self._estimated))
+    def _in_parameters(self, prior: Prior) -> ParameterPrior:
+        """A prior on the chances of all symbols, with each atom as the user knows it."""
+        return tuple((w, self._shown(tuple(p[z] for z in self._estimated))) for w, p in prior)
 
     def _span(self, budget: Budget) -> Fraction:
         low, high = self.within

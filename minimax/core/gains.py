@@ -6,9 +6,7 @@ import re
 from collections.abc import Iterable
 
 from minimax.base.errors import InputError, Keyword, Message, show
-from minimax.base.frames import Frame, is_frame
 from minimax.base.numbers import flag
-from minimax.core.labels import labelled_numbers
 
 
 def _words(pattern: str) -> re.Pattern[str]:
@@ -55,29 +53,3 @@ def holds_gains(
         question = f"The entries of {name} are money, and nothing says that they are costs. "
         raise InputError(Message(question, SAY_WHICH))
     return False
-
-
-def game_table(table: object, gains: object, as_it_is: bool) -> tuple[Frame, bool]:
-    """A game's table with its labels, and whether it holds gains.
-
-    A DataFrame is read as a file with the same cells would be, unless it is taken `as_it_is`.
-    """
-    if not is_frame(table):
-        return labelled_numbers(table, "loss"), gains is not None and flag(gains, "gains")
-    if as_it_is:
-        frame = labelled_numbers(table, "loss")
-        headings = (*frame.titles, *map(str, frame.columns))
-        return frame, holds_gains(gains, "the DataFrame", headings, map(str, frame.index))
-    # The reader builds on this package, so it is imported late.
-    from minimax.tables.frames import frame_grid
-    from minimax.tables.game import read_game
-    from minimax.tables.options import Doubt, Options
-
-    try:
-        return read_game(frame_grid(table), Options(), gains)
-    except Doubt as doubt:
-        pointer = (
-            " These are arguments of read_table, which takes a DataFrame too. Or give the labels "
-            "of both the rows and the columns, to take the cells as they are."
-        )
-        raise InputError(Message(doubt.message, pointer)) from None

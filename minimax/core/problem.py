@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from minimax.base.errors import InputError, show
-from minimax.base.frames import AnyTable, is_frame
+from minimax.base.errors import InputError, Message, show
+from minimax.base.frames import AnyTable, Frame, is_frame
 from minimax.base.limits import check_cells
-from minimax.base.numbers import Number, listed, rational
+from minimax.base.numbers import Number, flag, listed, rational
 from minimax.core import display
-from minimax.core.gains import game_table
+from minimax.core.gains import holds_gains
 from minimax.core.labels import (
     Label,
     Positions,
@@ -20,6 +20,7 @@ from minimax.core.labels import (
     distinct_labels,
     entries,
     label,
+    labelled_numbers,
     rectangle,
 )
 
@@ -204,6 +205,32 @@ class Problem:
         if len(self.reference) < len(self.decisions):
             page += display.html_note("reference class: " + show(self.reference))
         return page
+
+
+def game_table(table: object, gains: object, as_it_is: bool) -> tuple[Frame, bool]:
+    """A game's table with its labels, and whether it holds gains.
+
+    A DataFrame is read as a file with the same cells would be, unless it is taken `as_it_is`.
+    """
+    if not is_frame(table):
+        return labelled_numbers(table, "loss"), gains is not None and flag(gains, "gains")
+    if as_it_is:
+        frame = labelled_numbers(table, "loss")
+        headings = (*frame.titles, *map(str, frame.columns))
+        return frame, holds_gains(gains, "the DataFrame", headings, map(str, frame.index))
+    # The reader builds on this package, so it is imported late.
+    from minimax.tables.frames import frame_grid
+    from minimax.tables.game import read_game
+    from minimax.tables.options import Doubt, Options
+
+    try:
+        return read_game(frame_grid(table), Options(), gains)
+    except Doubt as doubt:
+        pointer = (
+            " These are arguments of read_table, which takes a DataFrame too. Or give the labels "
+            "of both the rows and the columns, to take the cells as they are."
+        )
+        raise InputError(Message(doubt.message, pointer)) from None
 
 
 def as_given(problem: Problem) -> tuple[tuple[Fraction, ...], ...]:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Self
+from typing import Self, TypeVar
 
 from minimax.base.budget import Budget
-from minimax.base.errors import InputError, Keyword, Message, show
+from minimax.base.errors import CertificateError, InputError, Keyword, Message, show
 from minimax.base.numbers import flag, listed
 from minimax.core import display
 from minimax.core.arguments import COARSE, EXACT
@@ -17,6 +17,8 @@ from minimax.core.decisions.counts import Horizon, Sizes
 from minimax.core.problem import Problem
 from minimax.core.question import ADDED, Question, horizon
 from minimax.evaluation.questions import ScoringQuestion
+
+Kind = TypeVar("Kind")
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ class MatrixQuestion(Question):
 class DecisionQuestion(Question):
     """A question about a rule that sees the counts of some independent samples.
 
-    The two fields are wider than those of other questions. No game for those is routed here.
+    The two fields are wider than those of other questions. No method for those is routed here.
     """
 
     problem: StatisticalProblem | Problem  # type: ignore[assignment]
@@ -71,11 +73,16 @@ class DecisionQuestion(Question):
 
     several_sizes = True
 
+    def problem_as(self, kind: type[Kind]) -> Kind:
+        """The problem, for a method that takes one kind. Only a forged proof brings another."""
+        if not isinstance(self.problem, kind):
+            raise CertificateError("Claim: the method does not apply to this game.")
+        return self.problem
+
     @property
     def statistical(self) -> StatisticalProblem:
         """The problem, where it is known to be no plain table."""
-        assert isinstance(self.problem, StatisticalProblem)
-        return self.problem
+        return self.problem_as(StatisticalProblem)  # type: ignore[type-abstract]
 
     @property
     def sizes(self) -> Sizes:

@@ -57,7 +57,7 @@ def with_working_advice(read: Callable[[Options], Result], grid: Grid, options: 
     working: dict[str, Advice] = {}
     failures = []
     for meaning, advice in offered.items():
-        if (advised := Options(**vars(options) | advice)) == options:
+        if (advised := Options(**{**vars(options), **advice})) == options:
             continue
         try:
             with_working_advice(read, grid, advised)

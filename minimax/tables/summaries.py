@@ -6,6 +6,7 @@ doubt. If the label only suggests one, it is in doubt when they agree, and other
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -47,7 +48,8 @@ _FLOAT_NOISE = Fraction(1, 10**12)  # relative; a spreadsheet computes with 15 d
 _COARSEST_ROUNDING = Fraction(1, 20)
 _PROBABILITY_SLACK = Fraction(1, 50)  # six shares of 0.17 sum to 1.02
 
-Statistic = Callable[[list[Fraction]], Fraction | int]
+Statistic = Callable[[list[Fraction]], Fraction]
+_sum = functools.partial(sum, start=Fraction(0))
 
 
 def select(sheet: Sheet, options: Options, summaries: bool = True) -> Sheet:
@@ -200,16 +202,16 @@ class _Lines:
 
 def _statistics(kinds: set[str], weights: list[Fraction]) -> Iterator[Statistic]:
     """What a line of these kinds may hold. The best is a maximum or a minimum."""
-    plain: dict[str, list[Statistic]] = {"total": [sum], "mean": [mean, median]}
+    plain: dict[str, list[Statistic]] = {"total": [_sum], "mean": [mean, median]}
     for kind in kinds:
         yield from [max, min] if kind == "extreme" else plain.get(kind, [])
     if "mean" in kinds and weights:
-        yield lambda parts: sum(w * x for w, x in zip(weights, parts))
+        yield lambda parts: _sum(w * x for w, x in zip(weights, parts))
 
 
 def _shows(shown: Fraction, statistic: Statistic, parts: list[Fraction]) -> bool:
     """Whether `shown` is the statistic of the parts, up to rounding in its last digit."""
-    size, error = max(map(abs, parts)), abs(shown - statistic(parts))
+    size, error = max(abs(part) for part in parts), abs(shown - statistic(parts))
     unit = next((Fraction(1, 10**d) for d in range(16) if 10**d % shown.denominator == 0), error)
     is_rounded = statistic not in (max, min) and error < min(unit, _COARSEST_ROUNDING * size)
     return is_rounded or error <= _FLOAT_NOISE * size

@@ -22,6 +22,7 @@ estimation = mm.problems.estimation
         ("square", {"symbols": 3, "within": (0, 0.5)}, "rate of a coin"),
         ("square", {"symbols": 10**9}, "limit"),
     ],
+    ids=lambda value: value[:40] if isinstance(value, str) else "",
 )
 def test_a_bad_problem_is_refused(loss, options, message):
     with pytest.raises(mm.MinimaxError, match=message):
@@ -38,6 +39,7 @@ def test_a_bad_problem_is_refused(loss, options, message):
         (3, 0.5, "3 numbers"),
         (3, {0: 1, 1: 0, 2: 0}, "3 numbers"),
     ],
+    ids=lambda value: value[:40] if isinstance(value, str) else "",
 )
 def test_a_bad_estimate_is_refused(symbols, answer, message):
     with pytest.raises(mm.InputError, match=message):

@@ -25,6 +25,7 @@ UNIT = [x >= 0, x <= 1]
         (None, "not a number"),
         ([1, [2]], "not a number"),
     ],
+    ids=lambda value: value[:40] if isinstance(value, str) else "",
 )
 def test_a_refusal_gives_the_true_reason(loss, cause):
     with pytest.raises(mm.InputError, match=cause):

@@ -59,6 +59,7 @@ def test_a_frame_brings_its_labels_and_aligns_its_feedback():
         ([[1]], {"reference": []}, "reference is empty"),
         ([[1]], {"feedback": [[1, 2]]}, "must be 1 by 1"),
     ],
+    ids=lambda value: value[:40] if isinstance(value, str) else "",
 )
 def test_a_bad_table_names_the_place(loss, options, cause):
     with pytest.raises(mm.InputError, match=cause):

@@ -41,6 +41,7 @@ def test_a_new_function_needs_no_rule_of_its_own(monkeypatch):
         ("combinatorial_bandit:3:arms=3", "cannot take 'arms'"),
         ("experts:1/2", "whole number"),
     ],
+    ids=lambda value: value[:40] if isinstance(value, str) else "",
 )
 def test_a_bad_name_says_how_to_write_it(text, cause):
     with pytest.raises(mm.InputError, match=cause):

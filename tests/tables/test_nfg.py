@@ -36,6 +36,7 @@ def test_the_sum_need_not_be_zero(save):
         ('NFG 1 R "never closed', "a name in quotes"),
         ('EFG 2 R "" { "Ann" "Bob" }', "expected 'NFG'"),
     ],
+    ids=lambda value: value[:40] if isinstance(value, str) else "",
 )
 def test_any_other_game_is_refused_with_the_reason(content, cause, save):
     with pytest.raises(mm.InputError, match=cause):

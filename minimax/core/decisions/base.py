@@ -6,7 +6,6 @@ import abc
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -55,7 +54,7 @@ class StatisticalProblem(abc.ABC):
     def _read_play(self, answer: object, where: str) -> Play:
         """What a user's rule returned, or an `InputError` that begins with `where`."""
 
-    def _shown(self, play: Play) -> Any:
+    def _shown(self, play: Play) -> Fraction | Play:
         """What a solution's rule returns. `_read_play` must take it."""
         return play
 
@@ -103,7 +102,7 @@ class FiniteActions(StatisticalProblem):
     @property
     def _flags(self) -> list[str]:
         """The switches that are on, for a description."""
-        return [name for name in ("gains", "regret") if getattr(self, name)]
+        return ["gains"] * self.gains + ["regret"] * self.regret
 
     @property
     def _play_labels(self) -> Sequence[Label]:

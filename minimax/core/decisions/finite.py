@@ -12,8 +12,8 @@ from minimax.base.numbers import Distribution, distribution, flag, rational
 from minimax.core import display
 from minimax.core.decisions.base import FiniteActions
 from minimax.core.decisions.counts import Counts
-from minimax.core.gains import game_table
 from minimax.core.labels import Label, aligned, distinct_labels, entries, labelled_numbers
+from minimax.core.problem import game_table
 
 
 @dataclass(frozen=True, init=False, repr=False)

@@ -14,10 +14,11 @@ of the sums ``sum_t |c_t[H]|``. Smaller cells make that bound sharp.
 *Symmetry.* Renaming the symbols changes nothing, and the risk is convex in the rule. So some
 minimax rule commutes with renaming, and its risk need only be bounded where P_0 >= P_1 >= ....
 
-``space``     the parameter's range, and the terms that share an estimate
-``bayes``     a prior's Bayes risk, and a shorter prior
-``ceilings``  a rule's worst risk, with ``magnitudes`` for a sum of absolute values
-``arena``     what the double oracle needs for both losses; ``square`` and ``absolute`` do the rest
-``snap``      a try for an exact value
-``scoring``   the worst risk of a user's rule
+- ``space``: the parameter's range, and the terms that share an estimate
+- ``bayes``: a prior's Bayes risk, and a shorter prior
+- ``upper_bounds``: a rule's worst risk, with ``magnitudes`` for a sum of absolute values
+- ``restricted_game``: what the double oracle needs; ``square`` and ``absolute`` do the rest
+- ``rationalise``: a try for an exact value
+- ``dirichlet``: the closed form for square loss with no bound on the chances
+- ``scoring``: the worst risk of a user's rule
 """

@@ -1,4 +1,4 @@
-"""The double oracle's arena for absolute loss.
+"""The double oracle's restricted game for absolute loss.
 
 Fix a sign s for each term. Then ``sum_{h, i} Pr_P(h) s[h, i] (a[h, i] - P_i)`` is linear in the
 rule a and a polynomial in P, and the risk is the largest of these *pieces*. So the master is a
@@ -15,8 +15,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from minimax.base.arrays import Array
-from minimax.decision.estimation import bayes, ceilings
+from minimax.base.arrays import Exacts, Floats
+from minimax.decision.estimation import bayes, upper_bounds
 from minimax.decision.estimation.restricted_game import Estimates, as_atoms
 from minimax.decision.estimation.space import Space
 from minimax.numerics.bernstein.simplex import bernstein
@@ -39,7 +39,7 @@ _BLOCK = 2**21  # entries of an array [point, counts, estimate] that are made at
 
 class AbsoluteLoss(Estimates):
     def __init__(self, space: Space) -> None:
-        ceilings.require_terms(space, 400)  # the program is dense, and about as large
+        upper_bounds.require_terms(space, 400)  # the program is dense, and about as large
         super().__init__(space)
         self.cuts_per_round = self.starts_per_round = 2 * space.group_count
         self._random = np.random.default_rng(0)
@@ -82,7 +82,7 @@ class AbsoluteLoss(Estimates):
             self._program.add_rows(_SCALE * entries, upper=_SCALE * limits)
         self._pool.add(fresh)
 
-    def master(self, gap: float) -> tuple[Array, Weighted[Atom], float] | None:
+    def master(self, gap: float) -> tuple[Floats, Weighted[Atom], float] | None:
         solution = self._program.solve()
         if solution is None:
             return None
@@ -98,7 +98,7 @@ class AbsoluteLoss(Estimates):
             estimates[self._rare] = best[self._rare]
         return estimates[self.space.groups], prior, float(x[-1])
 
-    def coefficients(self, learner: Array, signs: Array | None = None) -> Array:
+    def coefficients(self, learner: Floats, signs: Floats | None = None) -> Floats:
         """A column for each of ``signs[piece, counts, estimate]``."""
         assert signs is not None  # the pieces are too many to list
         truths = np.eye(self.k)[:, self.space.estimated]  # [vertex, estimate]
@@ -106,7 +106,7 @@ class AbsoluteLoss(Estimates):
         parts = np.tensordot(self._basis, losses, axes=1)
         return bernstein.times_linear(parts, self.k, self.space.n) / self.degree
 
-    def worst_points(self, learner: Array, starts: list[Atom]) -> Weighted[Atom]:
+    def worst_points(self, learner: Floats, starts: list[Atom]) -> Weighted[Atom]:
         given = np.reshape([atom.point for atom in starts], (-1, self.k))
         points = np.vstack([given, self._promising(learner)])
         found: dict[tuple[int, bytes], tuple[float, Atom]] = {}
@@ -125,17 +125,19 @@ class AbsoluteLoss(Estimates):
         return sorted(found.values(), reverse=True)
 
     def bound(
-        self, table: Array, floor: Fraction, slack: Fraction, ceiling: Fraction | None
+        self, table: Exacts, known_value: Fraction, slack: Fraction, give_up_above: Fraction | None
     ) -> Bound:
         space = self.space
-        found = ceilings.absolute_bound(space, table, floor=floor, slack=slack, ceiling=ceiling)
+        found = upper_bounds.absolute_bound(
+            space, table, known_value=known_value, slack=slack, give_up_above=give_up_above
+        )
         if found.peak is None:
             return found
         distribution = space.covered.distribution(found.peak[1])
         signs = np.where(table > np.array(distribution)[space.estimated], 1, -1)
         return replace(found, peak=(_piece(signs), space.range.point(distribution)))
 
-    def _promising(self, learner: Array) -> Array:
+    def _promising(self, learner: Floats) -> Floats:
         """Starts for the search. For a coin, the middle of each gap between two estimates."""
         if self.k == 2:
             kinks = np.unique(np.append(np.clip(learner, 0, 1), [0, 1]))
@@ -145,7 +147,7 @@ class AbsoluteLoss(Estimates):
         points = self._one_for_each_piece(learner, points, set())
         return points[: _PER_GROUP * self.space.group_count]
 
-    def _one_for_each_piece(self, learner: Array, points: Array, seen: set[int]) -> Array:
+    def _one_for_each_piece(self, learner: Floats, points: Floats, seen: set[int]) -> Floats:
         """The highest point on each face in each piece that is not `seen`, the highest first."""
         risks = np.empty(len(points))
         pieces: list[int] = []
@@ -161,11 +163,11 @@ class AbsoluteLoss(Estimates):
                 chosen.append(place)
         return points[chosen]
 
-    def _signs(self, learner: Array, points: Array) -> Array:
+    def _signs(self, learner: Floats, points: Floats) -> Floats:
         """``[point, counts, estimate]``: the piece that is the risk at each point."""
         return np.where(learner > points[:, None, self.space.estimated], 1.0, -1.0)
 
-    def _signs_of(self, piece: int) -> Array:
+    def _signs_of(self, piece: int) -> Floats:
         groups = self.space.groups
         digits = np.frombuffer(piece.to_bytes(groups.size // 8 + 1, "little"), dtype=np.uint8)
         above = np.unpackbits(digits, count=groups.size, bitorder="little")
@@ -176,5 +178,5 @@ class AbsoluteLoss(Estimates):
         return self.budget.watch(slice(start, start + step) for start in range(0, points, step))
 
 
-def _piece(signs: Array) -> int:
+def _piece(signs: Floats) -> int:
     return int.from_bytes(np.packbits(signs > 0, bitorder="little").tobytes(), "little")

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Floats
 from minimax.core.proof import Prior
 from minimax.decision.estimation.space import Space
 from minimax.numerics import histograms as hist
@@ -31,20 +31,20 @@ _NEAR = 1e-3  # a coordinate this near to 0, or to another, may belong there
 class Atoms(NamedTuple):
     """A prior in floats, in local terms."""
 
-    weights: Array  # [atom]
-    points: Array  # [atom, vertex]
+    weights: Floats  # [atom]
+    points: Floats  # [atom, vertex]
 
     def without(self, dropped: int | Array) -> Atoms:
         weights = np.delete(self.weights, dropped)
         return Atoms(weights / weights.sum(), np.delete(self.points, dropped, axis=0))
 
-    def moved(self, atom: int, point: Array) -> Atoms:
+    def moved(self, atom: int, point: Floats) -> Atoms:
         points = self.points.copy()
         points[atom] = point
         return Atoms(self.weights, points)
 
     def merged(self, first: int, second: int) -> Atoms:
-        """With one atom at the centre of mass of two."""
+        """The prior in which two atoms become one, at their centre of mass."""
         pair = [first, second]
         weights = self.weights.copy()
         weights[first] = self.weights[pair].sum()
@@ -53,7 +53,7 @@ class Atoms(NamedTuple):
 
 
 def as_prior(space: Space, atoms: Atoms) -> Prior:
-    """Rounded to fractions, in the user's terms."""
+    """The atoms as a prior in fractions, in the user's terms."""
     weights = shares(atoms.weights, _WEIGHT_GRID).tolist()
     # Rounding each coordinate by itself keeps equal ones equal.
     points = np.rint(atoms.points * _POINT_GRID).astype(np.int64).tolist()
@@ -162,7 +162,7 @@ def shortened(space: Space, atoms: Atoms, floor: float) -> Atoms:
 
 
 def _one_pass(space: Space, atoms: Atoms, floor: float) -> Atoms:
-    """Try each change once."""
+    """The prior after each simplification has been tried once."""
     refused: set[bytes] = set()
     while True:
         for name, simpler in _simplifications(space, atoms, refused):
@@ -201,7 +201,7 @@ def _simplifications(
             yield name, atoms.without(atom)
 
 
-def _tidied(point: Array, symmetric: bool) -> Array:
+def _tidied(point: Floats, symmetric: bool) -> Floats:
     """The point on the faces that it is near. Under symmetry, near ties become ties too.
 
     An atom that only nearly has a tie stands for two that are nearly the same.

@@ -16,17 +16,17 @@ from fractions import Fraction
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Exacts
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution, Histogram
 from minimax.checking import cells
 from minimax.checking.basics import Bounds, check_distribution, require
-from minimax.core.estimation import EstimationProblem
+from minimax.convex.iid.check import squared_distance_bounds
+from minimax.core.estimation import ESTIMATE_SLACK, EstimationProblem
 from minimax.core.method import Checker
 from minimax.core.proof import Play
-from minimax.core.question import Question
-from minimax.decision.estimation.proof import Estimator
-from minimax.decision.questions import RiskQuestion, WorstRuleQuestion
+from minimax.decision.estimation.proof import DirichletEstimator, Estimator
+from minimax.decision.questions import DecisionQuestion, RiskQuestion, WorstRuleQuestion
 
 Masses = list[tuple[int, Fraction | int]]  # values of a chance, each with the mass on it
 
@@ -34,16 +34,33 @@ _BITS = 160  # binary places that rounding keeps, for losses of size 1
 _NUMBER_BYTES = 200  # a rounded number, and the copies that are made of it
 
 
-def check(question: Question, proof: Estimator, budget: Budget) -> Bounds:
-    does_not_apply = f"the method {proof.method!r} does not apply to this game"
-    require(isinstance(question.problem, EstimationProblem), "Claim", does_not_apply)
-    require(isinstance(question, RiskQuestion | WorstRuleQuestion), "Claim", does_not_apply)
-    assert isinstance(question.problem, EstimationProblem)
-    game = _Game(question.problem, question.n, proof, budget)
+def check(
+    question: DecisionQuestion, proof: Estimator | DirichletEstimator, budget: Budget
+) -> Bounds:
+    problem, (n,) = question.problem_as(EstimationProblem), question.sizes
+    if isinstance(proof, DirichletEstimator):
+        is_minimax = isinstance(question, RiskQuestion)
+        require(is_minimax, "Claim", f"the method {proof.method!r} does not apply to a user's rule")
+        return _dirichlet_bounds(problem, n, proof)
+    game = _Game(problem, n, proof, budget)
     game.check_prior()
     if isinstance(question, RiskQuestion):
         return game.bayes_risk(), game.worst_risk()
+    estimates = (estimate for _, play in budget.watch(proof.rule) for estimate in play)
+    are_chances = all(-ESTIMATE_SLACK <= x <= 1 + ESTIMATE_SLACK for x in estimates)
+    require(are_chances, "Rule", "an estimate lies outside [0, 1]")
     return sum((w * game.risk_at(p) for w, p in proof.prior), Fraction(0)), game.worst_risk()
+
+
+def _dirichlet_bounds(problem: EstimationProblem, n: int, proof: DirichletEstimator) -> Bounds:
+    """The risk is the excess risk of Brier's loss, so the bounds for that loss hold."""
+    require(problem.loss == "square", "Claim", "the loss is not the square loss")
+    require(problem.within == (0, 1), "Claim", "the Dirichlet prior leaves the range")
+    require(proof.slack >= 0, "Prior", "its slack is negative")
+    lower, upper = squared_distance_bounds(problem.symbols, n, proof.strength)
+    # A coin's two chances have errors of the same size, and only one of them counts.
+    share = Fraction(1, 2) if problem.symbols == 2 else Fraction(1)
+    return share * lower - proof.slack, share * upper
 
 
 class _Game:
@@ -175,12 +192,12 @@ class _Game:
         if self.low > 0:
             yield 1, 0, (self.high - self.low) / self.high
 
-    def _square_risk(self) -> Array:
+    def _square_risk(self) -> Exacts:
         """``(a - P_z)^2`` is the mean of ``(a - [y=z]) (a - [x=z])``, for two more draws y, x."""
         k, n, budget = self.k, self.n, self.budget
         budget.require(len(self.rule) * k * k, "polynomial coefficients", _NUMBER_BYTES)
 
-        def products(h: Histogram, y: int) -> Array:
+        def products(h: Histogram, y: int) -> Exacts:
             errors = [a - (y == z) for a, z in zip(self.rule[h], self.estimated)]
             row = np.full(k, sum(error * a for error, a in zip(errors, self.rule[h])), dtype=object)
             row[self.estimated] -= errors
@@ -191,7 +208,7 @@ class _Game:
         twice = cells.one_more_draw(k, n + 1, lambda h, x: once[places[h]][x], budget=budget)
         return np.array(twice, dtype=object)[:, None]
 
-    def _absolute_risk(self) -> Array:
+    def _absolute_risk(self) -> Exacts:
         """``|g| = -g + max(2 g, 0)``, for each term's ``g = Pr(h) (a - P_z)``.
 
         With one more draw y, g is the mean of ``a - [y=z]`` where the first n draws give h.
@@ -210,7 +227,7 @@ class _Game:
         return columns
 
 
-def _tidied(values: Array) -> Array:
+def _tidied(values: Exacts) -> Exacts:
     """On a cell, a g_t with no negative coefficient joins f, and one with no positive one goes."""
     if values.shape[1] == 1:
         return values

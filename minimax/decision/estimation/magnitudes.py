@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Floats, Ints
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution
 from minimax.core.proof import Cells
@@ -34,13 +34,13 @@ _CELL_BYTES = 100  # of a cell's record in the tree, and later in the proof
 
 def bound(
     terms: Array,
-    shape: Array,
+    shape: Floats,
     degree: int,
     budget: Budget,
     *,
-    floor: float,
+    known_value: float,
     slack: float,
-    ceiling: float = math.inf,
+    give_up_above: float = math.inf,
 ) -> Bound:
     """Bound the sum for ``terms[coefficient, term]``, which are floats taken at their exact values.
 
@@ -48,9 +48,9 @@ def bound(
     At each coefficient the absolute values must sum to at most 2, which `_rounding` relies on.
     """
     assert np.abs(terms).sum(axis=1).max() <= 2
-    search = _Search(terms, 0, shape, degree, budget, floor, slack, Guide())
+    search = _Search(terms, 0, shape, degree, budget, known_value, slack, Guide())
     upper = None
-    if search.run(ceiling, math.inf):
+    if search.run(give_up_above, math.inf):
         upper = Fraction(search.top) + _rounding(terms.shape[1], degree, search.depth)
     peak = None
     if search.peak is not None:
@@ -62,7 +62,7 @@ def at_most(
     terms: Array,
     level: int,
     touching: Sequence[Distribution],
-    shape: Array,
+    shape: Floats,
     degree: int,
     budget: Budget,
     most_cells: int,
@@ -102,9 +102,9 @@ class _Batch(NamedTuple):
 
     settled: Array  # [coefficient, cell]
     terms: Array  # [coefficient, term]: those that are not settled
-    owners: Array  # [term]: the place of its cell in this batch, in rising order
-    shapes: Array  # [cell, vertex, coordinate]
-    cells: Array  # their numbers in the tree
+    owners: Ints  # [term]: the place of its cell in this batch, in rising order
+    shapes: Floats  # [cell, vertex, coordinate]
+    cells: Ints  # their numbers in the tree
     tags: Array  # the guide's
 
     def only(self, chosen: Array | list[int]) -> _Batch:
@@ -130,7 +130,7 @@ class _Batch(NamedTuple):
         return total
 
     def tidied(self) -> _Batch:
-        """The same, with every term of one sign settled."""
+        """The batch in which every term of one sign is settled."""
         mixed = (self.terms.max(axis=0) > 0) & (self.terms.min(axis=0) < 0)
         return self._replace(
             settled=self.with_magnitudes(~mixed),
@@ -153,16 +153,16 @@ def _joined(batches: list[_Batch]) -> _Batch:
 
 
 class _Search:
-    """Bounds the sum less `level`."""
+    """The branch and bound for the sum of the absolute values, less `level`."""
 
     def __init__(
         self,
         terms: Array,
         level: int,
-        shape: Array,
+        shape: Floats,
         degree: int,
         budget: Budget,
-        floor: float,
+        known_value: float,
         slack: float,
         guide: Guide,
     ) -> None:
@@ -172,7 +172,7 @@ class _Search:
         self.slack = slack
         self.guide = guide
         self.tree = Tree(1, self.k)
-        self.best = floor  # the highest value at a vertex
+        self.best = known_value  # the highest value at a vertex
         self.peak: tuple[int, int] | None = None  # that cell and vertex
         self.top = -math.inf  # the highest bound of a closed cell
         self.depth = 0  # the most splits that led to any cell
@@ -182,15 +182,15 @@ class _Search:
         whole = _Batch(settled, terms, owners, shape[None], np.arange(1), guide.tags(1))
         self._stack = [(0, whole)]  # with its depth. Going depth first bounds the memory.
 
-    def run(self, ceiling: float, most_cells: float) -> bool:
+    def run(self, give_up_above: float, most_cells: float) -> bool:
         """Whether every cell was closed within these limits."""
-        while self._stack and self.best <= ceiling and self.tree.count <= most_cells:
+        while self._stack and self.best <= give_up_above and self.tree.count <= most_cells:
             self.budget.check()
             self.budget.require(self.tree.count, "cells", _CELL_BYTES, "Use a larger tol")
             depth, batch = self._stack.pop()
             self.depth = max(self.depth, depth)
             self._stack += [(depth + 1, part) for part in self._advance(batch.tidied())]
-        return not self._stack and self.best <= ceiling
+        return not self._stack and self.best <= give_up_above
 
     def _advance(self, batch: _Batch) -> Iterator[_Batch]:
         """Note the values at the vertices, close the low cells, and split the rest."""
@@ -223,7 +223,7 @@ class _Search:
         for places in np.array_split(np.arange(len(batch.cells)), min(parts, len(batch.cells))):
             yield batch.only(places)
 
-    def _side(self, parents: _Batch, i: int, j: int, t: Fraction, cells: Array) -> _Batch:
+    def _side(self, parents: _Batch, i: int, j: int, t: Fraction, cells: Ints) -> _Batch:
         shapes = parents.shapes.copy()
         shapes[:, j] += float(1 - t) * (shapes[:, i] - shapes[:, j])
         return _Batch(
@@ -248,7 +248,7 @@ def split(
     return result
 
 
-def _halvings(shapes: Array) -> list[Move]:
+def _halvings(shapes: Floats) -> list[Move]:
     """For each cell, the split of its longest edge."""
     cells, k, _ = shapes.shape
     spokes = shapes - shapes[:, :1]  # from one vertex, so that a small cell loses no digits

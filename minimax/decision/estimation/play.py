@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
 
 from minimax.base.budget import Limits
 from minimax.base.errors import CertificateError
@@ -13,30 +12,29 @@ from minimax.base.numbers import Distribution
 from minimax.core.estimation import EstimationProblem
 from minimax.core.method import Player
 from minimax.core.proof import Prior, Strategies, orbit
-from minimax.decision.estimation.proof import Estimator
+from minimax.decision.estimation import dirichlet
+from minimax.decision.estimation.proof import DirichletEstimator, Estimator
 from minimax.decision.questions import DecisionQuestion, RiskQuestion
 from minimax.decision.rules.play import rule_strategies
 
 
-def strategies(question: DecisionQuestion, proof: Estimator, limits: Limits) -> Strategies:
-    problem = question.problem
+def strategies(
+    question: DecisionQuestion, proof: Estimator | DirichletEstimator, limits: Limits
+) -> Strategies:
+    if isinstance(proof, DirichletEstimator):
+        return dirichlet.strategies(question, proof, limits)
+    problem, prior = question.problem_as(EstimationProblem), proof.prior
     # A certificate may be loaded and played without being checked.
-    if not isinstance(problem, EstimationProblem) or not proof.prior:
-        raise CertificateError("Strategies: the proof holds no estimator for this problem.")
-    if any(len(distribution) != problem.symbols for _, distribution in proof.prior):
-        raise CertificateError("Strategies: an atom of the prior has the wrong length.")
-    played = rule_strategies(question, proof.rule, in_parameters(problem, proof.prior))
+    if not prior or any(len(distribution) != problem.symbols for _, distribution in prior):
+        raise CertificateError("Strategies: the prior is empty, or an atom has the wrong length.")
+    played = rule_strategies(question, proof.rule, problem._in_parameters(prior))
     if proof.symmetric and isinstance(question, RiskQuestion):
-        return replace(played, prior=lambda: in_parameters(problem, _rearranged(proof.prior)))
+        return replace(played, prior=lambda: problem._in_parameters(_rearranged(prior)))
     return played
 
 
-def in_parameters(problem: EstimationProblem, prior: Prior) -> tuple[tuple[Fraction, Any], ...]:
-    return tuple((weight, problem._parameter(distribution)) for weight, distribution in prior)
-
-
 def _rearranged(prior: Prior) -> Prior:
-    """With each atom's weight shared equally among its rearrangements."""
+    """The prior with each atom's weight shared equally among its rearrangements."""
     weights: dict[Distribution, Fraction] = {}
     for weight, atom in prior:
         images = orbit(atom, _neighbours, PRIOR_ATOMS - len(weights))

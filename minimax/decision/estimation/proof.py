@@ -1,8 +1,9 @@
-"""The proof for an estimation problem."""
+"""The proofs for an estimation problem."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from fractions import Fraction
 
 from minimax.core.decisions.counts import Runs
 from minimax.core.proof import Cells, Prior, Proof
@@ -25,4 +26,13 @@ class Estimator(Proof):
     exact: bool  # the bounds leave no room for rounding, so the check must not round
 
 
-PROOFS: tuple[type[Proof], ...] = (Estimator,)
+@dataclass(frozen=True)
+class DirichletEstimator(Proof):
+    """A symmetric Dirichlet prior, and its posterior mean."""
+
+    method = "dirichlet estimator"
+    strength: Fraction  # the sum of the prior's parameters, which is the count that the rule adds
+    slack: Fraction  # what the lower bound gives up, so that a short prior can be listed
+
+
+PROOFS: tuple[type[Proof], ...] = (Estimator, DirichletEstimator)

@@ -9,10 +9,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Exacts, Floats
 from minimax.core.decisions.counts import runs_of
 from minimax.core.proof import Cells, Prior, Proved
-from minimax.decision.estimation import bayes, ceilings
+from minimax.decision.estimation import bayes, upper_bounds
 from minimax.decision.estimation.bayes import Atoms
 from minimax.decision.estimation.proof import Estimator
 from minimax.decision.estimation.space import Space, as_runs
@@ -36,7 +36,8 @@ def worth_trying(space: Space) -> bool:
     return space.group_count <= _MOST_GROUPS
 
 
-def snapped(space: Space, learner: Array, atoms: Atoms) -> Proved | None:
+def simple_equilibrium(space: Space, learner: Floats, atoms: Atoms) -> Proved | None:
+    """An exact value, if a simple rule and a simple prior near these prove the same one."""
     for prior in dict.fromkeys(_simple_prior(space, atoms, margin) for margin in _MARGINS):
         value = bayes.proved_risk(space, prior, exact=True)
         for local in _simple_tables(space, learner):
@@ -89,7 +90,7 @@ def _simple_prior(space: Space, atoms: Atoms, margin: Fraction) -> Prior:
     return tuple(sorted(prior, key=lambda atom: atom[1], reverse=True))
 
 
-def _simple_tables(space: Space, learner: Array) -> Iterator[Array]:
+def _simple_tables(space: Space, learner: Floats) -> Iterator[Exacts]:
     for margin in _MARGINS:
         yield _simple(learner, margin)
     # Where many rules are minimax, the search ends at any of them, and a simple one is further off.
@@ -101,21 +102,21 @@ def _simple_tables(space: Space, learner: Array) -> Iterator[Array]:
             yield shifted.astype(object) * Fraction(1, steps)
 
 
-def _cells(space: Space, table: Array, prior: Prior, value: Fraction) -> Cells | None:
+def _cells(space: Space, table: Exacts, prior: Prior, value: Fraction) -> Cells | None:
     """Cells which prove that the rule's risk never passes the prior's Bayes risk."""
     touching = [distribution for _, distribution in prior]
-    if any(ceilings.risk_at(space, table, distribution) != value for distribution in touching):
+    if any(upper_bounds.risk_at(space, table, distribution) != value for distribution in touching):
         return None
     if space.power == 1:
-        return ceilings.absolute_at_most(space, table, value, touching, _MOST_CELLS)
+        return upper_bounds.absolute_at_most(space, table, value, touching, _MOST_CELLS)
     points = [(0, space.range.point(distribution)) for distribution in touching]
-    found = ceilings.square_risk(space, table).at_most(value, points, space.budget, _WORK)
+    found = upper_bounds.square_risk(space, table).at_most(value, points, space.budget, _WORK)
     if found.upper is None:
         return None
     return found.tree.cells(space.budget)[0]
 
 
-def _simple(numbers: Array, margin: Fraction) -> Array:
+def _simple(numbers: Floats, margin: Fraction) -> Exacts:
     exact = map(Fraction, np.clip(numbers, 0, 1).ravel().tolist())
     simple = [simplest(x - margin, x + margin) for x in exact]
     return np.array(simple, dtype=object).reshape(numbers.shape)

@@ -7,13 +7,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Exacts
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution
 from minimax.core.decisions.counts import Runs, plays_of
 from minimax.core.estimation import EstimationProblem
 from minimax.core.proof import Cells, Proved
-from minimax.decision.estimation import ceilings
+from minimax.decision.estimation import upper_bounds
 from minimax.decision.estimation.proof import Estimator
 from minimax.decision.estimation.space import Space
 from minimax.numerics.bernstein.simplex.polynomials import simple_points
@@ -40,7 +40,7 @@ def score(
         space = _with_symmetry(problem, space, table)
 
     def proved(worst: Distribution, upper: Fraction, cells: Cells) -> Proved:
-        lower = ceilings.risk_at(space, table, worst)
+        lower = upper_bounds.risk_at(space, table, worst)
         exact = upper - lower <= _ROUNDING_FITS * space.unit
         return Proved(
             lower, upper, Estimator(rule, cells, ((Fraction(1), worst),), space.symmetric, exact)
@@ -48,14 +48,14 @@ def score(
 
     if not space.unit:  # the rate is known
         only = tuple(space.range.vertices[0])
-        yield proved(only, ceilings.risk_at(space, table, only), (None,))
+        yield proved(only, upper_bounds.risk_at(space, table, only), (None,))
         return
     bounds = _absolute_bounds if space.power == 1 else _square_bounds
     for worst, upper, cells in bounds(space, table, tol):
         yield proved(worst, upper, cells)
 
 
-def _with_symmetry(problem: EstimationProblem, plain: Space, table: Array) -> Space:
+def _with_symmetry(problem: EstimationProblem, plain: Space, table: Exacts) -> Space:
     """The symmetric space if the rule commutes with renaming, and otherwise the `plain` one."""
     space = Space(problem, plain.n, True, plain.budget)
     shared = np.empty(space.group_count, dtype=object)
@@ -63,9 +63,9 @@ def _with_symmetry(problem: EstimationProblem, plain: Space, table: Array) -> Sp
     return space if (shared[space.groups] == table).all() else plain
 
 
-def _square_bounds(space: Space, table: Array, tol: Fraction) -> Iterator[Found]:
+def _square_bounds(space: Space, table: Exacts, tol: Fraction) -> Iterator[Found]:
     budget = space.budget
-    risk = ceilings.square_risk(space, table)
+    risk = upper_bounds.square_risk(space, table)
     coarse = _COARSEST * space.unit
     (_, point), value, found = risk.maximum(coarse, budget)
     assert found.upper is not None
@@ -85,9 +85,9 @@ def _square_bounds(space: Space, table: Array, tol: Fraction) -> Iterator[Found]
         yield space.range.distribution(point), found.upper, found.tree.cells(budget)[0]
 
 
-def _absolute_bounds(space: Space, table: Array, tol: Fraction) -> Iterator[Found]:
+def _absolute_bounds(space: Space, table: Exacts, tol: Fraction) -> Iterator[Found]:
     slack = min(tol / 2, _COARSEST * space.unit)
-    found = ceilings.absolute_bound(space, table, floor=Fraction(-1), slack=slack)
+    found = upper_bounds.absolute_bound(space, table, known_value=Fraction(-1), slack=slack)
     assert found.upper is not None and found.peak is not None
     peak = space.covered.distribution(found.peak[1])
 
@@ -99,14 +99,14 @@ def _absolute_bounds(space: Space, table: Array, tol: Fraction) -> Iterator[Foun
     if space.k == 2:
         guesses += [distribution[::-1] for distribution in guesses[1:]]
     allowed = [p for p in dict.fromkeys(guesses) if _is_covered(space, p)]
-    risks = {p: ceilings.risk_at(space, table, p) for p in allowed}
+    risks = {p: upper_bounds.risk_at(space, table, p) for p in allowed}
     value = max(risks.values())
     touching = [p for p, risk in risks.items() if risk == value]
     yield touching[0], found.upper, found.tree.cells(space.budget)[0]
 
     is_simple = touching != [peak] or guesses.count(peak) > 1
     if is_simple and (found.upper - value > tol or table.size * space.size <= _BRIEF):
-        cells = ceilings.absolute_at_most(space, table, value, touching, _MOST_CELLS)
+        cells = upper_bounds.absolute_at_most(space, table, value, touching, _MOST_CELLS)
         if cells is not None:
             yield touching[0], value, cells
 

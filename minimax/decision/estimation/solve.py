@@ -11,7 +11,7 @@ from minimax.core.decisions.counts import how_many
 from minimax.core.estimation import EstimationProblem
 from minimax.core.method import Solver
 from minimax.core.proof import Prior, Proved
-from minimax.decision.estimation import ceilings, rationalise
+from minimax.decision.estimation import dirichlet, rationalise, upper_bounds
 from minimax.decision.estimation.absolute import AbsoluteLoss
 from minimax.decision.estimation.bayes import Atoms
 from minimax.decision.estimation.proof import Estimator
@@ -25,24 +25,25 @@ from minimax.numerics.double_oracle import FINEST, ProvedBound, double_oracle
 
 # These numbers steer the search. None bears on whether a bound is true.
 _COARSEST = Fraction(1, 10**4)  # the widest aim in local units, so a narrow range gets digits too
-_FOR_SNAP = Fraction(1, 10**9)  # a width at which simple fractions can be recognised
+_FOR_FRACTIONS = Fraction(1, 10**9)  # a width at which simple fractions can be recognised
 _SEARCH_SHARE = Fraction(1, 8)  # of the width. Most of the rest buys a shorter prior...
 _PRIOR_SHARE = Fraction(3, 4)  # ...which may leave the interval this wide
 
 
 def solve(question: DecisionQuestion, tol: Fraction, budget: Budget) -> Iterable[Proved]:
     """This is no generator, so that whatever a user's rule raises comes out unchanged."""
-    problem, (n,) = question.problem, question.sizes
-    assert isinstance(problem, EstimationProblem)
+    problem, (n,) = question.problem_as(EstimationProblem), question.sizes
     if isinstance(question, WorstRuleQuestion):
         # Refuse an oversized job before the rule is called on all counts.
         space = Space(problem, n, False, budget)
         if problem.loss == "absolute":
-            ceilings.require_terms(space)
+            upper_bounds.require_terms(space)
         else:
-            ceilings.require_polynomial(space)
+            upper_bounds.require_polynomial(space)
         return score(problem, n, tabulate(question, budget), tol, budget)
     low, high = problem.within
+    if problem.loss == "square" and (low, high) == (0, 1):
+        return [dirichlet.solve(problem, n, tol)]
     if low == high:
         return [_known_rate(low, n)]
     return search(problem, n, tol, budget)
@@ -60,7 +61,7 @@ def search(problem: EstimationProblem, n: int, tol: Fraction, budget: Budget) ->
     game = AbsoluteLoss(space) if problem.loss == "absolute" else SquareLoss(space)
     width = min(tol / space.unit, _COARSEST)
     if rationalise.worth_trying(space):
-        width = min(width, _FOR_SNAP)
+        width = min(width, _FOR_FRACTIONS)
 
     # The narrowest interval that is yielded wins, and a shorter prior widens it. So a stage that is
     # narrow enough is held back, and only its finished form is yielded.
@@ -85,7 +86,7 @@ def search(problem: EstimationProblem, n: int, tol: Fraction, budget: Budget) ->
 
     exact = None
     if rationalise.worth_trying(space):
-        exact = rationalise.snapped(space, last.learner, atoms)
+        exact = rationalise.simple_equilibrium(space, last.learner, atoms)
     if exact is None and (rationalise.worth_trying(space) or proved.width > tol):
         exact = rationalise.unhelpful_range(space, proved.lower, proved.upper)
     if exact is not None:

@@ -15,7 +15,7 @@ from functools import cached_property
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Exacts, Floats, Ints
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution, point_mass
 from minimax.core.decisions.counts import Runs, runs_of
@@ -34,7 +34,7 @@ class Region:
     cuts: tuple[Cut, ...]
 
     @cached_property
-    def vertices(self) -> Array:
+    def vertices(self) -> Exacts:
         """``[vertex, symbol]``, in fractions."""
         vertices = np.array([point_mass(z, self.k) for z in range(self.k)], dtype=object)
         for i, j, t in self.cuts:
@@ -86,11 +86,11 @@ class Space:
         return Region(self.k, tuple((j - 1, j, Fraction(1, j + 1)) for j in range(1, self.k)))
 
     @cached_property
-    def counts(self) -> Array:
+    def counts(self) -> Ints:
         return hist.histograms(self.k, self.n, budget=self.budget)
 
     @cached_property
-    def groups(self) -> Array:
+    def groups(self) -> Ints:
         """A table of numbers from 0, which are equal where a rule's estimates must be."""
         own = self.counts[:, self.estimated]
         if not self.symmetric:
@@ -109,30 +109,30 @@ class Space:
         return np.add.reduceat(values.reshape(len(order), *values.shape[2:])[order], starts)
 
     @cached_property
-    def _grouping(self) -> tuple[Array, Array]:
+    def _grouping(self) -> tuple[Ints, Ints]:
         order = np.argsort(self.groups.ravel(), kind="stable")
         return order, np.flatnonzero(np.diff(self.groups.ravel()[order], prepend=-1))
 
     @cached_property
-    def float_vertices(self) -> Array:
+    def float_vertices(self) -> Floats:
         return self.range.vertices.astype(float)
 
-    def chances(self, points: Array) -> Array:
+    def chances(self, points: Floats) -> Floats:
         """``[point, counts]``, in floats that prove nothing."""
         return hist.probabilities(points @ self.float_vertices, self.n)
 
-    def ordered(self, points: Array) -> Array:
+    def ordered(self, points: Floats) -> Floats:
         """Each point, or under symmetry its rearrangement in falling order."""
         if self.symmetric:
             return np.sort(points, axis=1)[:, ::-1]
         return points
 
-    def estimates(self, local: Array) -> Array:
+    def estimates(self, local: Exacts) -> Exacts:
         """A local table of fractions, in the user's terms."""
         return self.low + (self.high - self.low) * local
 
 
-def as_runs(table: Array) -> Runs:
+def as_runs(table: Exacts) -> Runs:
     return runs_of(map(tuple, table))
 
 

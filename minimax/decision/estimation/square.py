@@ -1,4 +1,4 @@
-"""The double oracle's arena for a coin's rate under square loss.
+"""The double oracle's restricted game for a coin's rate under square loss.
 
 The master needs no linear program. The Bayes risk B(w) is smooth and concave in the weights w of
 the atoms, and its slope towards atom j is the risk R_j of the posterior mean there. Newton's method
@@ -18,8 +18,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array
-from minimax.decision.estimation import bayes, ceilings
+from minimax.base.arrays import Exacts, Floats
+from minimax.decision.estimation import bayes, upper_bounds
 from minimax.decision.estimation.bayes import Atoms
 from minimax.decision.estimation.restricted_game import Estimates
 from minimax.decision.estimation.space import Space
@@ -47,8 +47,8 @@ _ARRAYS = 12  # of shape [counts, atom], which are held at once
 class _Response(NamedTuple):
     """The posterior mean for some weights."""
 
-    means: Array  # [counts]
-    risks: Array  # [atom]
+    means: Floats  # [counts]
+    risks: Floats  # [atom]
     value: float
 
 
@@ -56,7 +56,7 @@ class SquareLoss(Estimates):
     def __init__(self, space: Space) -> None:
         self._grid = _GRID_PER_ROOT * (2 + math.isqrt(space.n))
         space.budget.require(space.size * 4 * self._grid, "chances", 8 * _ARRAYS)
-        ceilings.require_polynomial(space)
+        upper_bounds.require_polynomial(space)
         super().__init__(space)
         self.cuts_per_round = self.starts_per_round = self._grid
         self._pool: Pool[Atom] = Pool(_PATIENCE)
@@ -69,7 +69,7 @@ class SquareLoss(Estimates):
     def add(self, atoms: list[Atom]) -> None:
         self._pool.add(self._pool.fresh(atoms))
 
-    def master(self, gap: float) -> tuple[Array, Weighted[Atom], float] | None:
+    def master(self, gap: float) -> tuple[Floats, Weighted[Atom], float] | None:
         points = np.array([atom.point for atom in self._pool.keys])
         program = _Barrier(
             points[:, 1], self.space.chances(points).T, np.exp(self.log_likelihoods(points))
@@ -86,17 +86,17 @@ class SquareLoss(Estimates):
         self._pool.retire(program.weights > program.slacks)
         return response.means[:, None], prior, response.value
 
-    def coefficients(self, learner: Array) -> Array:
+    def coefficients(self, learner: Floats) -> Floats:
         errors = learner[:, :, None] - np.array([0.0, 1.0])
-        coefficients, scale = ceilings.square_coefficients(errors, self.space)
+        coefficients, scale = upper_bounds.square_coefficients(errors, self.space)
         return coefficients / scale
 
     def bound(
-        self, table: Array, floor: Fraction, slack: Fraction, ceiling: Fraction | None
+        self, table: Exacts, known_value: Fraction, slack: Fraction, give_up_above: Fraction | None
     ) -> Bound:
-        risk = ceilings.square_risk(self.space, table)
-        limit = math.inf if ceiling is None else ceiling
-        return risk.bound(self.budget, known_value=floor, slack=slack, give_up_above=limit)
+        risk = upper_bounds.square_risk(self.space, table)
+        limit = math.inf if give_up_above is None else give_up_above
+        return risk.bound(self.budget, known_value=known_value, slack=slack, give_up_above=limit)
 
     def shortened(self, atoms: Atoms, floor: float) -> Atoms:
         for quadrature in self.budget.watch(_quadratures(atoms)):
@@ -108,7 +108,7 @@ class SquareLoss(Estimates):
 class _Barrier:
     """The weights, and the slacks ``mu / w`` that a primal-dual Newton step keeps beside them."""
 
-    def __init__(self, rates: Array, chances: Array, likelihoods: Array) -> None:
+    def __init__(self, rates: Floats, chances: Floats, likelihoods: Floats) -> None:
         self.rates = rates  # [atom]
         self.chances = chances  # [counts, atom]
         self.likelihoods = likelihoods  # the same, with each row scaled
@@ -116,7 +116,7 @@ class _Barrier:
         self.slacks = np.full(len(rates), _FIRST_GAP)
         self.response = self._respond(self.weights)
 
-    def _respond(self, weights: Array) -> _Response:
+    def _respond(self, weights: Floats) -> _Response:
         means = self.likelihoods @ (weights * self.rates) / (self.likelihoods @ weights)
         risks = (self.chances * (self.rates - means[:, None]) ** 2).sum(axis=0)
         return _Response(means, risks, float(weights @ risks))

@@ -9,22 +9,17 @@ import numpy as np
 
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution
-from minimax.checking.basics import Bounds, check_distribution, dot, require, whole_numbers
+from minimax.checking.basics import Bounds, check_distribution, dot, whole_numbers
 from minimax.core.decisions.counts import every_count, how_many
 from minimax.core.decisions.finite import DecisionProblem
 from minimax.core.method import Checker
-from minimax.core.question import Question
 from minimax.decision.finite.proof import FiniteRisk
 from minimax.decision.questions import DecisionQuestion, RiskQuestion, WorstRuleQuestion
 from minimax.decision.rules.check import Law, check_rule, least_bayes_risk, least_risk, require_room
 
 
-def check(question: Question, proof: FiniteRisk, budget: Budget) -> Bounds:
-    problem: object = question.problem
-    applies = isinstance(problem, DecisionProblem)
-    require(applies, "Claim", f"the method {proof.method!r} does not apply to this game")
-    assert isinstance(problem, DecisionProblem) and isinstance(question, DecisionQuestion)
-
+def check(question: DecisionQuestion, proof: FiniteRisk, budget: Budget) -> Bounds:
+    problem = question.problem_as(DecisionProblem)
     (n,) = question.sizes
     counts = how_many(question.sizes, len(problem.observations))
     check_rule(proof.rule, counts, len(problem.actions), budget)

@@ -12,8 +12,7 @@ from minimax.decision.rules.play import rule_strategies
 
 
 def strategies(question: DecisionQuestion, proof: FiniteRisk, limits: Limits) -> Strategies:
-    assert isinstance(question.problem, DecisionProblem)
-    atoms = zip(proof.prior, question.problem.parameters)
+    atoms = zip(proof.prior, question.problem_as(DecisionProblem).parameters)
     return rule_strategies(question, proof.rule, [(w, theta) for w, theta in atoms if w])
 
 

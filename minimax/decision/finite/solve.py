@@ -49,8 +49,7 @@ def _proof(question: DecisionQuestion, found: exact.Equilibrium, budget: Budget)
 
 
 def parameters_of(question: DecisionQuestion, budget: Budget) -> list[exact.Parameter]:
-    problem, (n,) = question.problem, question.sizes
-    assert isinstance(problem, DecisionProblem)
+    problem, (n,) = question.problem_as(DecisionProblem), question.sizes
     laws = problem.likelihood
     chances = len(laws) * how_many(question.sizes, len(problem.observations))
     bits = n * max(common_denominator(law).bit_length() for law in budget.watch(laws))

@@ -9,17 +9,23 @@ from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution
 from minimax.checking.basics import Bounds, check_distribution, dot, require, whole_numbers
 from minimax.core.method import Checker
-from minimax.core.question import Question
-from minimax.decision.matrix.proof import Equilibrium
-from minimax.decision.questions import MatrixQuestion
+from minimax.core.problem import Problem
+from minimax.decision.matrix.proof import Equilibrium, PlainRisk
+from minimax.decision.questions import MatrixQuestion, RiskQuestion
 
 _ADVICE = "Use a smaller table"
 
 
-def check(question: Question, proof: Equilibrium, budget: Budget) -> Bounds:
-    applies = isinstance(question, MatrixQuestion)
-    require(applies, "Claim", f"the method {proof.method!r} does not apply to this game")
-    assert isinstance(question, MatrixQuestion)
+def check(
+    question: MatrixQuestion | RiskQuestion, proof: Equilibrium | PlainRisk, budget: Budget
+) -> Bounds:
+    fits = isinstance(question, RiskQuestion) == isinstance(proof, PlainRisk)
+    require(fits, "Claim", f"the method {proof.method!r} does not apply to this game")
+    # A table's minimax risk is the value of its matrix game, as the lesson shows.
+    if isinstance(question, RiskQuestion):
+        question = MatrixQuestion.ask(question.problem_as(Problem))
+    if isinstance(proof, PlainRisk):
+        proof = Equilibrium(proof.rule, proof.distribution)
 
     loss: Sequence[Sequence[Fraction]] = question.problem.loss  # gains are held negated
     check_distribution(proof.learner, len(loss), "Learner")
@@ -53,4 +59,6 @@ def _means(
     return [Fraction(dot(numerators, line), denominator) for line in budget.watch(lines, _ADVICE)]
 
 
-CHECKER = Checker(check, (MatrixQuestion,), options=frozenset({"regret", "randomized"}))
+CHECKER: Checker[MatrixQuestion | RiskQuestion, Equilibrium | PlainRisk] = Checker(
+    check, (MatrixQuestion, RiskQuestion), options=frozenset({"regret", "randomized"})
+)

@@ -1,4 +1,4 @@
-"""The proof for one matrix game."""
+"""The proofs for a matrix game, and for a table's minimax risk."""
 
 from __future__ import annotations
 
@@ -20,4 +20,13 @@ class Equilibrium(Proof):
     adversary: Distribution
 
 
-PROOFS: tuple[type[Proof], ...] = (Equilibrium,)
+@dataclass(frozen=True)
+class PlainRisk(Proof):
+    """A rule that ignores its sample, and a distribution under which no decision does better."""
+
+    method = "plain_risk"
+    rule: Distribution  # over the decisions
+    distribution: Distribution  # over the outcomes
+
+
+PROOFS: tuple[type[Proof], ...] = (Equilibrium, PlainRisk)

@@ -9,8 +9,8 @@ from minimax.base.budget import Budget
 from minimax.base.numbers import point_mass
 from minimax.core.method import Solver
 from minimax.core.proof import Proved
-from minimax.decision.matrix.proof import Equilibrium
-from minimax.decision.questions import MatrixQuestion
+from minimax.decision.matrix.proof import Equilibrium, PlainRisk
+from minimax.decision.questions import MatrixQuestion, RiskQuestion
 from minimax.numerics.linear import exact_lp
 
 Losses = Sequence[Sequence[Fraction]]  # [row][column]
@@ -20,15 +20,21 @@ _BYTES_PER_FRACTION = 120  # with its two integers
 _BYTES_PER_ENTRY = 400  # a fraction in the program, and its copies in HiGHS and in the exact solver
 
 
-def solve(question: MatrixQuestion, tol: Fraction, budget: Budget) -> Iterator[Proved]:
-    loss = _losses(question, budget)
-    if question.randomized:
-        value, proof = _mixed(loss, budget)
+def solve(
+    question: MatrixQuestion | RiskQuestion, tol: Fraction, budget: Budget
+) -> Iterator[Proved]:
+    if isinstance(question, MatrixQuestion):
+        value, proof = _equilibrium(question, budget)
+        yield Proved(value, value, proof)
     else:
-        value, proof = _pure(loss, budget)
-    if question.problem.gains and not question.regret:
-        value = -value
-    yield Proved(value, value, proof)
+        value, proof = _equilibrium(MatrixQuestion.ask(question.problem), budget)
+        yield Proved(value, value, PlainRisk(proof.learner, proof.adversary))
+
+
+def _equilibrium(question: MatrixQuestion, budget: Budget) -> tuple[Fraction, Equilibrium]:
+    loss = _losses(question, budget)
+    value, proof = _mixed(loss, budget) if question.randomized else _pure(loss, budget)
+    return -value if question.problem.gains and not question.regret else value, proof
 
 
 def _losses(question: MatrixQuestion, budget: Budget) -> Losses:

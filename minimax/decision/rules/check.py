@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Exacts
 from minimax.base.budget import Budget
 from minimax.checking.basics import check_distribution, dot, require
 from minimax.core.decisions.counts import Runs
@@ -21,7 +21,7 @@ _INT_BYTES = 40  # an integer without its digits, and the pointer to it
 class Law(NamedTuple):
     """The chance of each of the counts is at least ``chances / total``."""
 
-    chances: NDArray[Any]  # of Python's integers
+    chances: Exacts
     total: int
 
 
@@ -51,9 +51,9 @@ def least_bayes_risk(
     laws: Iterable[Law],
     budget: Budget,
 ) -> Fraction:
-    """The same for the best rule against a prior, with ``losses[atom][action]``.
+    """A lower bound on the Bayes risk of a prior, with ``losses[atom][action]``.
 
-    That rule takes, at each of the counts, the action with the least weighted loss.
+    The best rule takes, at each of the counts, the action with the least weighted loss.
     """
     laws = list(laws)
     factors = [

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Exacts
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution, common_denominator
 from minimax.core.decisions.counts import Runs
@@ -28,7 +28,7 @@ _BITS_AT_ONCE = 2**22  # of products between two looks at the budget
 
 class Parameter(NamedTuple):
     losses: Sequence[Fraction]  # [action]
-    chances: Array  # [counts], over `total`
+    chances: Exacts  # [counts], over `total`
     total: int
 
     @classmethod
@@ -140,7 +140,7 @@ def without_needless(
     return tuple(prior.get(i, Fraction(0)) for i in range(len(parameters)))
 
 
-def _masses(parameters: Sequence[Parameter], groups: Groups, budget: Budget) -> Iterator[Array]:
+def _masses(parameters: Sequence[Parameter], groups: Groups, budget: Budget) -> Iterator[Exacts]:
     """For each parameter, the chance of each group, over its total."""
     order = np.argsort(groups, kind="stable")
     starts = np.searchsorted(groups[order], np.arange(groups.max() + 1))

@@ -9,11 +9,11 @@ Only counts near the boundary between two actions ever end up in small groups.
 from __future__ import annotations
 
 import itertools
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from minimax.base.arrays import Array
 from minimax.core.decisions.counts import Runs
 from minimax.core.proof import Play
 
@@ -33,7 +33,7 @@ def merged(groups: Groups, plays: list[Play] | list[tuple[float, ...]]) -> Group
     return np.array([numbers.setdefault(play, len(numbers)) for play in plays])[groups]
 
 
-def run_starts(table: NDArray[Any]) -> NDArray[np.intp]:
+def run_starts(table: Array) -> NDArray[np.intp]:
     """The places along the first axis at which a table changes, and 0."""
     changes = (table[1:] != table[:-1]).any(axis=tuple(range(1, table.ndim)))
     return np.flatnonzero(np.append(True, changes))

@@ -20,7 +20,7 @@ from minimax.core.decisions.counts import (
     position,
     read_counts,
 )
-from minimax.core.proof import Moment, Strategies
+from minimax.core.proof import Moment, Play, Strategies
 from minimax.decision.questions import DecisionQuestion
 
 _BYTES_PER_NUMBER = 150  # a count or a chance, and its place in a row
@@ -37,7 +37,7 @@ def rule_strategies(
     k = len(problem.observations)
     ends = list(itertools.accumulate(length for length, _ in rule))
 
-    def learner(counts: object) -> Any:
+    def learner(counts: object) -> Fraction | Play:
         if counts == () and not any(sizes):  # with no data, no argument is needed
             return problem._shown(rule[0][1])
         run = bisect.bisect(ends, position(read_counts(counts, sizes, k)))

@@ -74,6 +74,7 @@ def test_gains_are_not_negated_twice():
         (lambda: mm.iid_value(P.treatment_choice(), 1), "minimax_risk"),
         (lambda: mm.worst_risk(P.treatment_choice(), max, 1, realizable=True), "does not go with"),
     ],
+    ids=lambda value: value[:40] if isinstance(value, str) else "",
 )
 def test_bad_input(call, message):
     with pytest.raises(mm.InputError, match=message):

@@ -8,9 +8,8 @@ import pytest
 import minimax as mm
 from minimax.base.budget import Budget, Limits
 from minimax.decision.estimation.check import check
-from minimax.decision.estimation.proof import Estimator
+from minimax.decision.estimation.proof import DirichletEstimator, Estimator
 from minimax.decision.questions import RiskQuestion, WorstRuleQuestion
-from minimax.statistical.questions import IidQuestion
 
 estimation = mm.problems.estimation
 HALF, QUARTER = F(1, 2), F(1, 4)
@@ -23,6 +22,8 @@ PROOF = Estimator(
     symmetric=False,
     exact=True,
 )
+SCORED = WorstRuleQuestion(estimation("absolute"), 1)
+FOUR_TOSSES, DIRICHLET = RiskQuestion(estimation("square"), 4), DirichletEstimator(F(2), F(0))
 NO_DRAW = RiskQuestion(estimation("absolute", symbols=3), 0)
 SYMMETRIC = Estimator(((1, (F(0),) * 3),), (None,), ((F(1), (F(1), F(0), F(0))),), True, True)
 
@@ -63,25 +64,55 @@ def test_rounding_only_widens(loss):
     assert lower - F(1, 2**140) < low < lower and upper <= high < upper + F(1, 2**140)
 
 
+FORGERIES = {
+    "a table": (RiskQuestion(mm.problems.prediction(), 1), {}, "does not apply"),
+    "symmetry": (ONE_TOSS, {"symmetric": True}, "cannot use symmetry"),
+    "empty run": (ONE_TOSS, {"rule": ((3, (HALF,)), (-1, (HALF,)))}, "run of counts is empty"),
+    "long rule": (ONE_TOSS, {"rule": ((3, (HALF,)),)}, "one estimate for all counts"),
+    "no estimate": (ONE_TOSS, {"rule": ((2, ()),)}, "wrong length"),
+    "weights": (ONE_TOSS, {"prior": ((F(2), FAIR),)}, "not a distribution"),
+    "atom": (ONE_TOSS, {"prior": ((F(1), (F(1), F(1))),)}, "not a distribution"),
+    "low rate": (RiskQuestion(estimation("absolute", within=(HALF, 1)), 1), {}, "below the range"),
+    "high rate": (RiskQuestion(estimation("absolute", within=(0, HALF)), 1), {}, "above the range"),
+    "cells": (ONE_TOSS, {"cells": PROOF.cells[:-1]}, "do not cover"),
+    "answers -1": (SCORED, {"rule": ((2, (F(-1),)),)}, "outside"),
+    "answers 2": (SCORED, {"rule": ((1, (HALF,)), (1, (F(2),)))}, "outside"),
+}
+
+
+@pytest.mark.parametrize("forgery", FORGERIES)
+def test_a_forgery_is_rejected(forgery):
+    question, changes, message = FORGERIES[forgery]
+    with pytest.raises(mm.CertificateError, match=message):
+        bounds(question, **changes)
+
+
+def test_a_float_estimate_may_leave_the_range_by_its_rounding():
+    mm.verify(mm.worst_risk(estimation("square"), lambda counts: counts[1] * (1 + 1e-12), 1))
+
+
+def test_only_the_right_strength_proves_the_closed_form():
+    assert bounds(FOUR_TOSSES, DIRICHLET) == (F(1, 36), F(1, 36))
+    assert bounds(FOUR_TOSSES, DIRICHLET, slack=F(1, 72)) == (F(1, 72), F(1, 36))
+    for strength in (F(1), F(3)):
+        lower, upper = bounds(FOUR_TOSSES, DIRICHLET, strength=strength)
+        assert lower < F(1, 36) < upper
+
+
 @pytest.mark.parametrize(
     ("question", "changes", "message"),
     [
-        (RiskQuestion(mm.problems.prediction(), 1), {}, "does not apply"),
-        (IidQuestion(estimation("absolute"), 1), {}, "does not apply"),
-        (ONE_TOSS, {"symmetric": True}, "cannot use symmetry"),
-        (ONE_TOSS, {"rule": ((3, (HALF,)), (-1, (HALF,)))}, "run of counts is empty"),
-        (ONE_TOSS, {"rule": ((3, (HALF,)),)}, "one estimate for all counts"),
-        (ONE_TOSS, {"rule": ((2, ()),)}, "wrong length"),
-        (ONE_TOSS, {"prior": ((F(2), FAIR),)}, "not a distribution"),
-        (ONE_TOSS, {"prior": ((F(1), (F(1), F(1))),)}, "not a distribution"),
-        (RiskQuestion(estimation("absolute", within=(HALF, 1)), 1), {}, "below the range"),
-        (RiskQuestion(estimation("absolute", within=(0, HALF)), 1), {}, "above the range"),
-        (ONE_TOSS, {"cells": PROOF.cells[:-1]}, "do not cover"),
+        (WorstRuleQuestion(estimation("square"), 4), {}, "does not apply"),
+        (RiskQuestion(estimation("absolute"), 4), {}, "not the square loss"),
+        (RiskQuestion(estimation("square", within=(0, "1/2")), 4), {}, "leaves the range"),
+        (FOUR_TOSSES, {"slack": F(-1)}, "slack is negative"),
+        (FOUR_TOSSES, {"strength": F(-2)}, "not positive"),
     ],
+    ids=["scored", "loss", "range", "slack", "strength"],
 )
-def test_a_forgery_is_rejected(question, changes, message):
+def test_a_forged_closed_form_is_rejected(question, changes, message):
     with pytest.raises(mm.CertificateError, match=message):
-        bounds(question, **changes)
+        bounds(question, DIRICHLET, **changes)
 
 
 def test_a_rule_that_is_only_called_symmetric_is_rejected():

@@ -15,7 +15,7 @@ def test_floats_bound_the_exact_sums_on_the_same_cells(k, degree, batch, monkeyp
     monkeypatch.setattr(magnitudes, "_BATCH", batch)
     terms = np.random.default_rng(k).uniform(-0.25, 0.25, (count(k, degree), 4))
     terms[[0, -1, -1 - degree]] /= 10  # so that the peak is no vertex
-    found = magnitudes.bound(terms, np.eye(k), degree, Budget(), floor=0, slack=1e-5)
+    found = magnitudes.bound(terms, np.eye(k), degree, Budget(), known_value=0, slack=1e-5)
 
     exact = [[F(x) for x in row] for row in terms[::-1].tolist()]  # in the checker's order
     leaves = cells.leaves(exact, k, degree, found.tree.cells()[0], budget=Budget())
@@ -27,7 +27,9 @@ def test_floats_bound_the_exact_sums_on_the_same_cells(k, degree, batch, monkeyp
 
 def test_the_search_ends_once_a_vertex_passes_the_ceiling():
     terms = np.array([[0.0], [-1.0], [0.0]])
-    found = magnitudes.bound(terms, np.eye(2), 2, Budget(), floor=0, slack=1e-9, ceiling=0.4)
+    found = magnitudes.bound(
+        terms, np.eye(2), 2, Budget(), known_value=0, slack=1e-9, give_up_above=0.4
+    )
     assert (found.upper, found.value, found.peak) == (None, 0.5, (0, (F(1, 2), F(1, 2))))
 
 

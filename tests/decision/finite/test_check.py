@@ -5,14 +5,10 @@ import pytest
 
 import minimax as mm
 from minimax.decision.questions import RiskQuestion
-from tests.forgery import relabelled
+from tests.forgery import rejects, relabelled
 from tests.samples import saved
 
 SOLUTION = mm.load(saved("finite_risk"), check=False)
-
-
-def forged(solution=SOLUTION, **changes):
-    return replace(solution, _provider=replace(solution._proof, **changes))
 
 
 def test_another_problem_is_rejected():
@@ -29,10 +25,10 @@ def test_another_problem_is_rejected():
         ({"rule": ((6, (1, 0, 0)),)}, "Lower bound"),
         ({"prior": (F(1), F(0), F(0))}, "Upper bound"),
     ],
+    ids=lambda value: value[:40] if isinstance(value, str) else "",
 )
 def test_a_damaged_proof_is_rejected(changes, message):
-    with pytest.raises(mm.CertificateError, match=message):
-        mm.verify(forged(**changes))
+    rejects(message, SOLUTION, **changes)
 
 
 def test_a_scored_rule_does_not_prove_the_minimax_risk():

@@ -7,7 +7,6 @@ from minimax.base.budget import Budget, Limits
 from minimax.decision.matrix.check import check
 from minimax.decision.matrix.proof import Equilibrium
 from minimax.decision.questions import MatrixQuestion
-from minimax.online.questions import SeqQuestion
 
 TABLE = [[1, 4], [3, 2]]
 FIRST, SECOND, HALVES = (F(1), F(0)), (F(0), F(1)), (F(1, 2), F(1, 2))
@@ -27,6 +26,7 @@ def asked(gains=False, **options):
         (asked(randomized=False), Equilibrium(FIRST, SECOND), (3, 4)),
         (asked(gains=True, randomized=False), Equilibrium(FIRST, FIRST), (1, 2)),
     ],
+    ids=["losses", "gains", "regret", "regret of gains", "Wald", "Wald for gains"],
 )
 def test_poor_strategies_prove_only_wide_bounds(question, proof, bounds):
     assert check(question, proof, Budget()) == bounds
@@ -35,12 +35,12 @@ def test_poor_strategies_prove_only_wide_bounds(question, proof, bounds):
 @pytest.mark.parametrize(
     ("question", "proof", "message"),
     [
-        (SeqQuestion(mm.Problem(TABLE), 1), Equilibrium(FIRST, FIRST), "does not apply"),
         (asked(), Equilibrium((F(2), F(-1)), FIRST), "Learner: .* not a distribution"),
         (asked(), Equilibrium(FIRST, (F(1),)), "Adversary: .* not a distribution"),
         (asked(randomized=False), Equilibrium(HALVES, SECOND), "must choose one row"),
         (asked(randomized=False), Equilibrium(SECOND, SECOND), "not a worst case"),
     ],
+    ids=lambda value: value[:40] if isinstance(value, str) else "",
 )
 def test_guards(question, proof, message):
     with pytest.raises(mm.CertificateError, match=message):

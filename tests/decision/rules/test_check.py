@@ -17,6 +17,7 @@ SURE = (F(1), F(0))
         (((2, SURE),), "one play for each"),
         (((3, (F(2), F(-1))),), "not a distribution"),
     ],
+    ids=lambda value: value[:40] if isinstance(value, str) else "",
 )
 def test_a_damaged_rule_is_rejected(rule, message):
     with pytest.raises(mm.CertificateError, match=message):

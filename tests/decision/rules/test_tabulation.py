@@ -49,7 +49,7 @@ def test_a_rule_sees_each_arm():
         pytest.param(max, "named counts", id="no signature"),
         pytest.param(mm.learners.ignores_order(lambda xs: 0), "gets no history", id="a learner"),
         pytest.param(mm.learners.stateful(0, max, lambda s: 0), "gets no history", id="a machine"),
-        pytest.param("accept", "must be a function", id="no function"),
+        pytest.param(0, "must be a function", id="no function"),
     ],
 )
 def test_a_bad_rule_is_refused(rule, message):

@@ -1,5 +1,10 @@
-"""Plays the posterior mean, and lists a finite prior whose Bayes risk reaches the lower bound.
+"""Estimation under square loss with no bound on the chances, by the rule of constant risk.
 
+The risk ``E |a - P|^2`` is the excess risk of Brier's loss, so this is the game of
+`convex.iid.dirichlet`, which has the argument. The rule adds ``sqrt(n) / k`` to each count,
+and its risk is ``(1 - 1/k) / (1 + sqrt(n))^2`` at every P. A coin's rate has half of that.
+
+The least favourable prior is a Dirichlet distribution, and a finite one is listed in its place.
 A Bayes risk depends on the prior only through its moments up to n + 2, and hardly at all on the
 higher of those. So Gaussian quadrature with a few nodes comes within the proof's slack. With no
 slack the moments must match exactly, which takes the longer prior of `finite_prior`.
@@ -12,7 +17,6 @@ import functools
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 from scipy import special
@@ -21,28 +25,46 @@ from minimax.base.budget import Budget, Limits
 from minimax.base.errors import CertificateError, LimitError
 from minimax.base.limits import power
 from minimax.base.numbers import Histogram
-from minimax.convex.iid.dirichlet import finite_prior
+from minimax.convex.iid.dirichlet import constant_risk, finite_prior
+from minimax.convex.iid.proof import DirichletRule
+from minimax.core.algebraic import EXACT_WIDTH
 from minimax.core.decisions.counts import every_count, how_many, read_counts, runs_of
-from minimax.core.estimation import EstimationProblem
-from minimax.core.method import Player
-from minimax.core.proof import Moment, Play, Prior, Strategies
-from minimax.decision.dirichlet.proof import DirichletEstimator
+from minimax.core.estimation import EstimationProblem, ParameterPrior
+from minimax.core.proof import Moment, Play, Prior, Proved, Strategies
 from minimax.decision.estimation import bayes
 from minimax.decision.estimation.bayes import Atoms
-from minimax.decision.estimation.play import in_parameters
+from minimax.decision.estimation.proof import DirichletEstimator
 from minimax.decision.estimation.space import Space
-from minimax.decision.questions import RiskQuestion
+from minimax.decision.questions import DecisionQuestion
 from minimax.decision.rules.play import rule_strategies
 
+_RULE_WIDTH = Fraction(1, 10**20)  # what cutting sqrt(n) costs at most, whatever the tolerance
+# The slack is a power of 2 between these shares of the value. The first leaves seven digits, and a
+# prior in floats could not use less than the second.
+_MOST_SLACK = Fraction(1, 10**7)
+_LEAST_SLACK = Fraction(1, 10**10)
 _MOST_ESTIMATES = 300_000  # in a table of the rule, which then takes about a second to make
 _MOST_CHANCES = 10**9  # atoms times counts times n, at which the exact Bayes risk takes a minute
 _USED_SHARE = 0.9  # of the slack. The rest is for rounding the prior.
 
 
-def strategies(question: RiskQuestion, proof: DirichletEstimator, limits: Limits) -> Strategies:
-    problem, strength = question.problem, proof.strength
+def solve(problem: EstimationProblem, n: int, tol: Fraction) -> Proved:
+    """The closed form: exact if n is a square, and otherwise as narrow as is asked."""
+    half = (tol or EXACT_WIDTH) / 2
+    scale = Fraction(len(problem._estimated), problem.symbols)  # 1/2 for a coin, and otherwise 1
+    found = constant_risk(problem.symbols, scale, n, min(half, _RULE_WIDTH))
+    assert isinstance(found.proof, DirichletRule)
+
+    slack = Fraction(1, 2 ** (1 // min(half, _MOST_SLACK * found.lower)).bit_length())
+    if not found.width or slack < _LEAST_SLACK * found.lower:
+        slack = Fraction(0)
+    return Proved(found.lower - slack, found.upper, DirichletEstimator(found.proof.strength, slack))
+
+
+def strategies(question: DecisionQuestion, proof: DirichletEstimator, limits: Limits) -> Strategies:
+    problem, strength = question.problem_as(EstimationProblem), proof.strength
     # A certificate may be loaded and played without being checked.
-    if not isinstance(problem, EstimationProblem) or strength < 0 or (question.n and not strength):
+    if strength < 0 or (question.n and not strength):
         raise CertificateError("Strategies: the proof holds no Dirichlet prior for this problem.")
     k, (n,) = problem.symbols, question.sizes
 
@@ -55,8 +77,8 @@ def strategies(question: RiskQuestion, proof: DirichletEstimator, limits: Limits
     def estimate(count: int) -> Fraction:
         return (count + strength / k) / (n + strength)
 
-    def prior() -> Any:
-        return in_parameters(problem, _listed_prior(problem, n, proof, limits))
+    def prior() -> ParameterPrior:
+        return problem._in_parameters(_listed_prior(problem, n, proof, limits))
 
     if how_many((n,), k) * len(problem._estimated) <= _MOST_ESTIMATES:
         every = Budget(limits).watch(every_count((n,), k))
@@ -64,7 +86,7 @@ def strategies(question: RiskQuestion, proof: DirichletEstimator, limits: Limits
         played = rule_strategies(question, rule, [(Fraction(1), None)])
         return replace(played, prior=prior)
 
-    def learner(counts: object) -> Any:
+    def learner(counts: object) -> Fraction | Play:
         return problem._shown(posterior_mean(*read_counts(counts, (n,), k)))
 
     def moments(budget: Budget) -> Iterator[Moment]:
@@ -124,7 +146,7 @@ def _quadrature(k: int, each: float, nodes: int) -> Atoms:
 
 
 def _without_the_lightest(space: Space, atoms: Atoms, floor: float) -> Atoms:
-    """As many go as can, with the Bayes risk still at least `floor`."""
+    """The prior without as many of its lightest atoms as leave a Bayes risk of `floor`."""
     lightest = np.argsort(atoms.weights)
 
     def too_many(count: int) -> bool:
@@ -133,6 +155,3 @@ def _without_the_lightest(space: Space, atoms: Atoms, floor: float) -> Atoms:
 
     first_too_many = bisect.bisect(range(len(lightest)), False, lo=1, key=too_many)
     return atoms.without(lightest[: first_too_many - 1])
-
-
-PLAYER = Player(strategies)

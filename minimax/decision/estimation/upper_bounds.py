@@ -9,7 +9,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Exacts, Floats
 from minimax.base.numbers import Distribution
 from minimax.core.proof import Cells
 from minimax.decision.estimation import magnitudes
@@ -25,7 +25,7 @@ _SPLIT_BYTES = 48  # of a weight of `bernstein.split`, for both sides of a cut
 _INT_BYTES = 60  # a short Python integer, and the pointer to it
 
 
-def risk_at(space: Space, table: Array, distribution: Distribution) -> Fraction:
+def risk_at(space: Space, table: Exacts, distribution: Distribution) -> Fraction:
     """The exact risk."""
     weights, common = over_common(distribution)
     chances = hist.exact_probabilities(weights, space.n, space.budget)
@@ -48,8 +48,8 @@ def square_coefficients(errors: Array, space: Space) -> tuple[Array, int]:
     return bernstein.times_linear(once, k, n + 1)[:, None], scale * (n + 1) * (n + 2)
 
 
-def square_risk(space: Space, table: Array) -> Polynomials:
-    """Exactly, as a polynomial on the range."""
+def square_risk(space: Space, table: Exacts) -> Polynomials:
+    """The exact square risk, as a polynomial on the range."""
     errors, common = _whole_errors(space, table)
     require_polynomial(space, 2 * common.bit_length() + _growth(space))
     numerators, scale = square_coefficients(errors, space)
@@ -72,7 +72,12 @@ def require_terms(space: Space, each: float = 8 * _FLOAT_COPIES) -> None:
 
 
 def absolute_bound(
-    space: Space, table: Array, *, floor: Fraction, slack: Fraction, ceiling: Fraction | None = None
+    space: Space,
+    table: Exacts,
+    *,
+    known_value: Fraction,
+    slack: Fraction,
+    give_up_above: Fraction | None = None,
 ) -> Bound:
     """`branch.bound` for the absolute risk on the covered region, in the user's units."""
     require_terms(space)
@@ -98,9 +103,9 @@ def absolute_bound(
         _shape(space),
         space.n + 1,
         space.budget,
-        floor=relative(floor),
+        known_value=relative(known_value),
         slack=max(relative(slack), float(allowance)),  # floats could not close a finer cell
-        ceiling=math.inf if ceiling is None else relative(ceiling),
+        give_up_above=math.inf if give_up_above is None else relative(give_up_above),
     )
     found = replace(found, value=Fraction(found.value) * size)
     if found.upper is None:
@@ -109,7 +114,7 @@ def absolute_bound(
 
 
 def absolute_at_most(
-    space: Space, table: Array, value: Fraction, touching: Sequence[Distribution], most_cells: int
+    space: Space, table: Exacts, value: Fraction, touching: Sequence[Distribution], most_cells: int
 ) -> Cells | None:
     """Cells that prove exactly that the absolute risk is at most `value`, if they are found.
 
@@ -137,16 +142,16 @@ def _absolute_terms(errors: Array, space: Space) -> tuple[Array, int]:
     return np.hstack(blocks), scale * (space.n + 1)
 
 
-def _whole_errors(space: Space, table: Array) -> tuple[Array, int]:
+def _whole_errors(space: Space, table: Array) -> tuple[Exacts, int]:
     """``[counts, estimate, vertex]``: each error at the covered region's vertices, in integers."""
-    truths = space.covered.vertices[:, space.estimated].T
+    truths: Array = space.covered.vertices[:, space.estimated].T
     space.budget.require(table.size * space.k, "errors", 2 * _INT_BYTES)
     common = math.lcm(*(truth.denominator for truth in truths.flat))
     for denominator in space.budget.watch({estimate.denominator for estimate in table.flat}):
         common = math.lcm(common, denominator)
     space.budget.require(table.size * space.k, "errors", 2 * _INT_BYTES + common.bit_length() / 7)
 
-    def whole(numbers: Array) -> Array:
+    def whole(numbers: Array) -> Exacts:
         each = space.budget.watch(numbers.flat)
         scaled = [number.numerator * (common // number.denominator) for number in each]
         return np.array(scaled, dtype=object).reshape(numbers.shape)
@@ -159,7 +164,7 @@ def _growth(space: Space) -> int:
     return space.n * sum(t.denominator.bit_length() for _, _, t in space.covered.cuts)
 
 
-def _shape(space: Space) -> Array:
+def _shape(space: Space) -> Floats:
     """The covered region's vertices, in local terms."""
     if space.symmetric:
         return space.covered.vertices.astype(float)
