@@ -11,6 +11,8 @@ from minimax.base.numbers import Number
 from minimax.core.problem import Problem
 from minimax.core.question import AnyProblem
 from minimax.core.supervised import SupervisedProblem
+from minimax.evaluation.questions import UserLearner, WorstPacQuestion
+from minimax.learners.names import learner_for
 from minimax.problems.names import as_problem
 from minimax.solution import Solution
 from minimax.statistical.questions import IidQuestion, PacQuestion
@@ -87,6 +89,7 @@ def pac_value(
     epsilon: Number,
     *,
     realizable: bool = True,
+    learner: UserLearner | str | None = None,
     tol: Number | None = None,
     time_limit: float | None = TIME_LIMIT,
     memory_limit: float | None = MEMORY_LIMIT,
@@ -111,6 +114,10 @@ def pac_value(
         The accuracy. The value jumps at simple fractions, so 0.3333 is not as good as 1/3.
     realizable
         Whether some hypothesis labels all the data without error.
+    learner
+        Your own learner, or a built-in one's name, in place of the best one. It is as for
+        `worst_risk`, but an improper one that is random at several points returns
+        ``(chance, labelling)`` pairs. The solution's `witness` is then a worst distribution.
     tol
         The largest width of the interval. ``None`` aims for 1e-6.
     time_limit, memory_limit, progress
@@ -138,5 +145,8 @@ def pac_value(
     >>> print(f"{mm.pac_value(mm.problems.prediction(3), 10, '1/10', realizable=False):.5f}")
     0.50221
     """
-    question = PacQuestion.ask(as_problem(problem), n, epsilon, realizable)
-    return answer(question, tol, Limits.read(time_limit, memory_limit, progress))
+    game, limits = as_problem(problem), Limits.read(time_limit, memory_limit, progress)
+    if learner is None:
+        return answer(PacQuestion.ask(game, n, epsilon, realizable), tol, limits)
+    scoring = WorstPacQuestion.ask(game, n, epsilon, realizable)
+    return answer(scoring.of(learner_for(learner, game, n)), tol, limits)

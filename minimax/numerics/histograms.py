@@ -16,7 +16,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Floats, Ints
 from minimax.base.budget import Budget
 from minimax.numerics.tables import UNLIMITED, kept
 
@@ -173,10 +173,15 @@ def probabilities(points: Array, n: int) -> Array:
     These floats serve searches only. Their error has no bound here.
     """
     k = points.shape[1]
+    return chances_of(points, histograms(k, n), _log_orderings(k, n))
+
+
+def chances_of(points: Floats, counts: Ints, log_orderings: Floats) -> Floats:
+    """``[point, h]``: the chances in floats of the histograms that are listed in `counts`."""
     logs = np.log(points, out=np.full(points.shape, _LOG_OF_ZERO), where=points > 0)
     # This is the local search's inner loop, so one array is reused for every step.
-    result = logs @ histograms(k, n).T.astype(float)
-    result += _log_orderings(k, n)
+    result = logs @ counts.T.astype(float)
+    result += log_orderings
     counted = result > _LOG_OF_NEGLIGIBLE
     np.maximum(result, _LOG_OF_NEGLIGIBLE, out=result)
     np.exp(result, out=result)

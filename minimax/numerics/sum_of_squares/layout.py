@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 import numpy as np
-from scipy import sparse
 
 from minimax.base.arrays import Array
 from minimax.base.budget import Budget
@@ -81,12 +80,3 @@ class Layout:
         means = -(-added * denominator // self.ways)
         totals = numerators * scale**2 + means[self.row_of]
         return Fraction(totals.max(), denominator * scale**2)
-
-
-def elevation(k: int, degree: int, budget: Budget) -> sparse.csr_array:
-    """``[H, h]``: the matrix that writes coefficients of this degree in the next one."""
-    counts = hist.histograms(k, degree, budget=budget)
-    following = hist.up(k, degree, budget=budget)
-    shares = (counts + 1) / (degree + 1)  # the chance that z was the last draw of h + e_z
-    columns = np.repeat(np.arange(len(counts)), k)
-    return sparse.csr_array((shares.ravel(), (following.ravel(), columns)))

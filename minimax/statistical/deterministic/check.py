@@ -21,7 +21,6 @@ from minimax.checking.cells import chances, check_histograms, histograms
 from minimax.checking.game import Game, game_of
 from minimax.core.convex import ConvexProblem
 from minimax.core.method import Checker
-from minimax.core.question import Question
 from minimax.statistical.deterministic.proof import Assignment
 from minimax.statistical.iid.check import check_allowed, check_learner, worst_risk
 from minimax.statistical.questions import IidQuestion
@@ -39,10 +38,9 @@ class _Risks:
     denominator: int
 
 
-def check(question: Question, proof: Assignment, budget: Budget) -> Bounds:
+def check(question: IidQuestion, proof: Assignment, budget: Budget) -> Bounds:
     """The least risk of a learner under its refutation, and the proof's learner's worst risk."""
     mismatch = f"the method {proof.method!r} does not apply to"
-    require(isinstance(question, IidQuestion), "Claim", f"{mismatch} this game")
     require(not isinstance(question.problem, ConvexProblem), "Claim", f"{mismatch} a convex game")
     require(not question.randomized, "Claim", f"{mismatch} a randomised learner")
 

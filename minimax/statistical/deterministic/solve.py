@@ -11,14 +11,14 @@ from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution, Histogram, Indices
 from minimax.core.method import Solver
 from minimax.core.proof import Proved
-from minimax.core.question import Question
 from minimax.statistical.deterministic.choices import Choices, Scores
 from minimax.statistical.deterministic.proof import Assignment
 from minimax.statistical.iid.proof import Cover
 from minimax.statistical.iid.risk import Risk, WorstCase
+from minimax.statistical.questions import IidQuestion
 
 
-def solve(question: Question, tol: Fraction, budget: Budget) -> Iterator[Proved]:
+def solve(question: IidQuestion, tol: Fraction, budget: Budget) -> Iterator[Proved]:
     """Ever narrower intervals, down to `tol`. Against a list the value is exact."""
     choices = Choices(question.table_within(budget), question.n, budget)
     if question.distributions:

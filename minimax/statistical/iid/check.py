@@ -10,15 +10,18 @@ Except for `check`, the functions here work in the units of the integer table.
 
 from __future__ import annotations
 
+import functools
 import itertools
 import math
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import TypeVar
 
+import numpy as np
+
+from minimax.base.arrays import Exacts
 from minimax.base.budget import Budget
-from minimax.base.numbers import Distribution, Histogram
+from minimax.base.numbers import Distribution, Histogram, Indices
 from minimax.checking.basics import (
     Bounds,
     check_distribution,
@@ -28,7 +31,7 @@ from minimax.checking.basics import (
     require,
     whole_numbers,
 )
-from minimax.checking.cells import chances, check_histograms, histograms, maximum, one_more_draw
+from minimax.checking.cells import chances, check_histograms, histograms, maximum, plus
 from minimax.checking.game import Game, game_of
 from minimax.checking.reduction import reduce
 from minimax.core.convex import ConvexProblem
@@ -37,25 +40,25 @@ from minimax.core.proof import Play, Prior
 from minimax.core.question import Question
 from minimax.core.reduction import Symmetry
 from minimax.statistical.iid.check_squares import with_squares
-from minimax.statistical.iid.check_substitutes import without_interior
+from minimax.statistical.iid.check_substitutes import without_dominated, without_interior
 from minimax.statistical.iid.proof import Cover, Sample, Substituted
 from minimax.statistical.questions import IidQuestion
 
 Plays = Mapping[Histogram, Play]
-Pair = tuple[Histogram, int]  # a sample and an action
+Pair = tuple[int, int]  # the position of a sample, and an action
 Costs = Callable[[Distribution], Sequence[Fraction | int]]  # what each action costs under P
 Member = TypeVar("Member", bound=Hashable)
 
 
-def check(question: Question, proof: Sample | Substituted, budget: Budget) -> Bounds:
+def check(question: IidQuestion, proof: Sample | Substituted, budget: Budget) -> Bounds:
     """The prior's Bayes risk, and the learner's worst excess risk."""
     mismatch = f"the method {proof.method!r} does not apply to"
-    require(isinstance(question, IidQuestion), "Claim", f"{mismatch} this game")
     require(not isinstance(question.problem, ConvexProblem), "Claim", f"{mismatch} a convex game")
     require(question.randomized, "Claim", f"{mismatch} a deterministic learner")
 
     full = game_of(question, budget)
     if isinstance(proof, Substituted):
+        full = without_dominated(question, full, proof.actions, proof.comparators, budget)
         full = without_interior(question, full, proof.substitutes, budget)
         proof = proof.rest
     game = reduce(full, proof.reduction, budget)
@@ -82,13 +85,33 @@ def check(question: Question, proof: Sample | Substituted, budget: Budget) -> Bo
 def check_learner(
     game: Game, n: int, learner: Plays, symmetries: Sequence[Symmetry], budget: Budget
 ) -> None:
-    """The learner has a play for every histogram, and respects every symmetry."""
-    check_histograms(learner, game.outcome_count, [n], budget=budget)
+    """The learner has a play for every sample that can occur, and respects every symmetry."""
+    # A proof lists either the histograms that can occur, or all of them.
+    possible = _samples(game, n, budget) if _has_enough(game, n, learner) else {}
+    if not possible or learner.keys() != possible.keys():
+        check_histograms(learner, game.outcome_count, [n], budget=budget)
     for counts, play in budget.watch(learner.items()):
         check_play(game, play)
         for symmetry in symmetries:
             at_image = learner[moved(counts, symmetry.outcomes)]
             require(at_image == moved(play, symmetry.actions), "Symmetry", "the learner breaks it")
+
+
+def _has_enough(game: Game, n: int, learner: Plays) -> bool:
+    """Whether there are plays for one face, so that a short proof cannot cause a huge listing."""
+    k = max(map(sum, game.fits)) if game.fits else game.outcome_count
+    return math.comb(n + k - 1, min(n, k - 1, 99)) <= len(learner)  # 2^99 is past any memory
+
+
+def _samples(game: Game, n: int, budget: Budget) -> dict[Histogram, int]:
+    """Each histogram of n draws that can occur, with its position among them."""
+    if game.fits is None:
+        return histograms(game.outcome_count, n, budget)
+    places: dict[Histogram, int] = {}
+    for face in map(game.face, range(len(game.fits))):
+        for counts in budget.watch(histograms(len(face), n, budget)):
+            places.setdefault(embedded(counts, face, game.outcome_count), len(places))
+    return places
 
 
 def check_prior(question: Question, game: Game, prior: Prior, budget: Budget) -> None:
@@ -116,33 +139,19 @@ def bayes_cost(
     the prior replaces each score by the mean over its orbit. The best learner then takes the least
     score at each sample, in each context.
     """
-    scores, denominator = _scores(n, prior, costs, budget)
-    samples = histograms(game.outcome_count, n, budget)
-
-    def images(pair: Pair) -> list[Pair]:
-        counts, action = pair
-        return [(moved(counts, s.outcomes), s.actions[action]) for s in symmetries]
-
-    total_of: dict[Pair, int] = {}  # the sum of the scores in this pair's orbit
-    size_of: dict[Pair, int] = {}
-    for pair in budget.watch(itertools.product(samples, range(len(game.loss)))):
-        if pair not in total_of:
-            orbit = _orbit([pair], images, budget)
-            total = sum(scores[member] for member in orbit)
-            total_of.update(dict.fromkeys(orbit, total))
-            size_of.update(dict.fromkeys(orbit, len(orbit)))
-
-    # Times a common multiple of the orbits' sizes, every mean is a whole number.
-    multiple = math.lcm(*set(size_of.values()))
-    least = 0
-    for counts in budget.watch(samples):
-        for actions, _ in game.contexts:
-            least += min(total_of[counts, a] * (multiple // size_of[counts, a]) for a in actions)
-    return Fraction(least, denominator * multiple)
+    samples = _samples(game, n, budget)
+    scores, denominator = _scores(samples, n, prior, costs, budget)
+    if symmetries:
+        scores, multiple = _orbit_means(scores, samples, symmetries, budget)
+        denominator *= multiple
+    least = sum(scores[:, actions].min(axis=1).sum() for actions, _ in game.contexts)
+    return Fraction(least, denominator)
 
 
-def _scores(n: int, prior: Prior, costs: Costs, budget: Budget) -> tuple[dict[Pair, int], int]:
-    """The sum over atoms of weight × chance of the sample × cost, over a common denominator."""
+def _scores(
+    samples: Mapping[Histogram, int], n: int, prior: Prior, costs: Costs, budget: Budget
+) -> tuple[Exacts, int]:
+    """``[sample, action]``: the sum over atoms of weight × chance × cost, and its denominator."""
     factors = []  # [atom][action]: weight × cost, over the denominator of the atom's chances
     for weight, point in budget.watch(prior):
         _, scale = whole_numbers(point)
@@ -152,14 +161,43 @@ def _scores(n: int, prior: Prior, costs: Costs, budget: Budget) -> tuple[dict[Pa
     for denominator in budget.watch({factor.denominator for row in factors for factor in row}):
         common = math.lcm(common, denominator)
 
-    scores: dict[Pair, int] = defaultdict(int)
+    scores = np.zeros((len(samples), len(factors[0])), dtype=object)
     for (_, point), row in zip(prior, factors):
-        whole = [factor.numerator * (common // factor.denominator) for factor in row]
-        chance_of, _ = chances(point, n, budget=budget)
+        whole = np.array([f.numerator * (common // f.denominator) for f in row], dtype=object)
+        chance_of, _ = _chances(point, n, budget)
         for counts, chance in budget.watch(chance_of.items()):
-            for action, factor in enumerate(whole):
-                scores[counts, action] += chance * factor
+            scores[samples[counts]] += whole * chance
     return scores, common
+
+
+def _chances(point: Distribution, n: int, budget: Budget) -> tuple[dict[Histogram, int], int]:
+    """The chance of each histogram of the outcomes that have weight, and its denominator."""
+    face = [z for z, weight in enumerate(point) if weight]
+    chance_of, scale = chances([point[z] for z in face], n, budget=budget)
+    return {embedded(h, face, len(point)): chance for h, chance in chance_of.items()}, scale
+
+
+def _orbit_means(
+    scores: Exacts, samples: Mapping[Histogram, int], symmetries: Sequence[Symmetry], budget: Budget
+) -> tuple[Exacts, int]:
+    """Each score's mean over its orbit, times a number that makes all of them whole, and that."""
+    sample_images = [
+        [samples[moved(h, s.outcomes)] for h in samples] for s in budget.watch(symmetries)
+    ]
+
+    def images(pair: Pair) -> list[Pair]:
+        sample, action = pair
+        return [(image[sample], s.actions[action]) for image, s in zip(sample_images, symmetries)]
+
+    totals, sizes = np.zeros_like(scores), np.zeros_like(scores)  # of each pair's orbit
+    for pair in itertools.product(range(len(scores)), range(scores.shape[1])):
+        if not sizes[pair]:
+            orbit = _orbit([pair], images, budget)
+            total = sum(scores[member] for member in orbit)
+            for member in orbit:
+                totals[member], sizes[member] = total, len(orbit)
+    multiple = math.lcm(*set(sizes.ravel().tolist()))
+    return totals * (multiple // sizes), multiple
 
 
 def _orbit(
@@ -193,12 +231,19 @@ def worst_risk(
     if question.distributions:
         return max(risk(game, n, learner, point, budget) for point in question.distributions)
     check_covers(game, covers, symmetries, budget)
-    return max(_against(game, n, learner, cover, floor, budget) for cover in budget.watch(covers))
+    # Comparators with the same face share the learner's part.
+    expected_loss = functools.cache(lambda face: _expected_loss(game, n, learner, face, budget))
+    bounds: list[Fraction] = []
+    for cover in budget.watch(covers):
+        coefficients, scale = expected_loss(game.face(cover.comparator))
+        highest = max([floor, *bounds])
+        bounds.append(_against(game, n + 1, coefficients, scale, cover, highest, budget))
+    return max(bounds)
 
 
 def risk(game: Game, n: int, learner: Plays, point: Distribution, budget: Budget) -> Fraction:
     """A learner's excess risk under one distribution."""
-    chance_of, scale = chances(point, n, budget=budget)
+    chance_of, scale = _chances(point, n, budget)
     risks = [dot(point, row) for row in game.loss]
     plays = (_play(learner, counts) for counts in budget.watch(chance_of))
     means, common = whole_numbers(dot(play, risks) for play in plays)
@@ -220,24 +265,45 @@ def check_covers(
     require(reached >= everyone, "Cells", "a comparator is not covered")
 
 
+def _expected_loss(
+    game: Game, n: int, learner: Plays, face: Indices, budget: Budget
+) -> tuple[Exacts, int]:
+    """The coefficients of the learner's expected loss on a face, as integers times N over a scale.
+
+    Given the histogram H of all N = n + 1 draws, the last of them is z with chance ``H[z] / N``.
+    """
+    samples = histograms(len(face), n, budget)
+    plays = [_play(learner, embedded(h, face, game.outcome_count)) for h in budget.watch(samples)]
+    numerators, scale = whole_numbers(itertools.chain.from_iterable(plays))
+    whole = np.array(numerators, dtype=object).reshape(len(plays), -1)
+    loss = np.array(game.loss, dtype=object)[:, face]  # it is 0 outside an action's own context
+    costs = [(play @ loss).tolist() for play in budget.watch(whole)]  # [sample][vertex]
+    coefficients = [
+        sum(count * costs[samples[plus(h, z, -1)]][z] for z, count in enumerate(h) if count)
+        for h in budget.watch(histograms(len(face), n + 1, budget))
+    ]
+    return np.array(coefficients, dtype=object), scale
+
+
 def _against(
-    game: Game, n: int, learner: Plays, cover: Cover, floor: Fraction, budget: Budget
+    game: Game,
+    degree: int,
+    expected_loss: Exacts,
+    scale: int,
+    cover: Cover,
+    floor: Fraction,
+    budget: Budget,
 ) -> Fraction:
-    """A bound on the excess risk over one comparator, under every P that is allowed with it."""
+    """A bound on the excess risk over one comparator, from the `_expected_loss` on its face."""
     face = game.face(cover.comparator)
-    comparator_loss = game.reference[cover.comparator]
-
-    def excess(counts: Histogram, vertex: int) -> Fraction | int:
-        play = _play(learner, embedded(counts, face, game.outcome_count))
-        outcome = face[vertex]
-        return game.cost(play, outcome) - comparator_loss[outcome]
-
-    coefficients = one_more_draw(len(face), n, excess, budget=budget)
-    degree = n + 1
+    draws = np.array(list(histograms(len(face), degree, budget)), dtype=object)
+    base = np.array([scale * game.reference[cover.comparator][z] for z in face], dtype=object)
+    coefficients, unit = (expected_loss - draws @ base).tolist(), Fraction(1, scale * degree)
     if cover.squares is not None:
-        coefficients = with_squares(coefficients, len(face), degree, cover.squares, budget)
-        degree = cover.squares.degree
-    return maximum(coefficients, len(face), degree, cover.cells, floor, budget=budget)
+        excess = [unit * coefficient for coefficient in coefficients]
+        coefficients = with_squares(excess, len(face), degree, cover.squares, budget)
+        degree, unit = cover.squares.degree, Fraction(1)
+    return unit * maximum(coefficients, len(face), degree, cover.cells, floor / unit, budget=budget)
 
 
 def _play(learner: Plays, counts: Histogram) -> Play:
@@ -246,12 +312,12 @@ def _play(learner: Plays, counts: Histogram) -> Play:
     return learner[counts]
 
 
-def embedded(counts: Histogram, face: Sequence[int], width: int) -> Histogram:
-    """A histogram over the outcomes of a face, as one over all `width` outcomes."""
-    if len(counts) == width:
+def embedded(counts: Histogram, face: Sequence[int], outcomes: int) -> Histogram:
+    """A histogram over the outcomes of a face, as one over all the outcomes."""
+    if len(counts) == outcomes:
         return counts
     count_of = dict(zip(face, counts))
-    return tuple(count_of.get(outcome, 0) for outcome in range(width))
+    return tuple(count_of.get(outcome, 0) for outcome in range(outcomes))
 
 
 CHECKER = Checker(check, (IidQuestion,))

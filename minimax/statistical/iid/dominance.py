@@ -1,77 +1,130 @@
-"""Keeps huge rows that nobody needs from setting the scale of the floats.
+"""Removes the dominated rows: those that are nowhere smaller than some mixture of the others.
 
-A row is *dominated* if another is nowhere larger. Such an action is never needed, and such a
-comparator is never the only best one. Yet an entry of 10^400 in it would turn every other loss into
-a float 0. So the entries of dominated rows are cut down to a *cap*, the others' largest entry.
-
-Those rows stay dominated, so every prior keeps its Bayes risk. A learner for the capped table hands
-the chance of a capped action to the *heirs* that dominate it. That raises none of its coefficients,
-and neither does restoring a comparator's row, so the same cells prove the same upper bound.
+A learner that plays the mixture in place of such an action loses nothing, and such a comparator is
+never the only best one. So the value stays as it is. The smaller game is quicker to solve, a huge
+row that nobody needs no longer sets the scale of the floats, and with fewer rows more outcomes turn
+out to be interior. A table with a dominant row shrinks to a single entry.
 """
 
 from __future__ import annotations
 
 import operator
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
 
-from minimax.base.arrays import Array
+import numpy as np
+
 from minimax.base.budget import Budget
-from minimax.base.numbers import Indices, Rows
+from minimax.base.numbers import Distribution, Indices, Rows
+from minimax.core.proof import spread
 from minimax.core.table import Table
+from minimax.numerics.integers import ratio
+from minimax.numerics.linear import exact_lp
 
-_HARMLESS = 100  # rows up to this many times the cap cost two digits at most, and are left alone
+Mixtures = Mapping[int, Distribution]  # for a row that is removed, over the rows that are kept
+Mixture = dict[Indices, Fraction]  # the weight of each row, which is named by its entries
 
-
-@dataclass(frozen=True)
-class Capped:
-    table: Table
-    heirs: dict[int, list[int]]  # for each action that was cut down, those that take its place
-
-    def restored(self, learner: Array) -> Array:
-        """An exact ``learner[histogram, action]`` that plays no action which was cut down.
-
-        The heirs get equal parts, so a symmetric learner stays symmetric.
-        """
-        result = learner.copy()
-        for action, heirs in self.heirs.items():
-            result[:, heirs] += learner[:, [action]] / len(heirs)
-            result[:, action] *= 0
-        return result
+# Keeping a row is always sound, so these only trade time against the chance of a smaller game.
+_WITNESSES = 200  # random distributions, under which most rows that are needed show themselves
+_CLEAR_LEAD = 1e-9  # more than rounding, among risks of size 1
+_MOST_PAIRS = 10**7  # entries in all the comparisons of a doubtful row with another: about a second
+_MOST_ENTRIES = 10**5  # in all the exact linear programs together: about a second too
 
 
-def capped(table: Table, budget: Budget) -> Capped:
-    """The table with its huge dominated rows cut down. It is the same table if there are none."""
-    rivals = [[table.loss[a] for a in actions] for actions, _ in table.contexts]
-    cap = max(1, *(_largest_undominated(rows, budget) for rows in (*rivals, table.reference)))
-    if table.largest <= _HARMLESS * cap:
-        return Capped(table, {})
+def without_dominated(table: Table, budget: Budget) -> tuple[Table, Mixtures, Mixtures]:
+    """The table on the rows that are kept, and the mixtures for the actions and the comparators."""
+    found: dict[Rows, dict[Indices, Mixture]] = {}  # a plain table has the same rows twice
 
-    heirs = {}
-    for actions, _ in table.contexts:
-        kept = [a for a in actions if max(table.loss[a]) <= cap]
-        for action in budget.watch(set(actions) - set(kept)):
-            heirs[action] = [a for a in kept if _nowhere_larger(table.loss[a], table.loss[action])]
+    def removable(rows: Rows, groups: Sequence[Sequence[int]]) -> Mixtures:
+        """The rows that a mixture from their own group dominates."""
+        weights_of = {}
+        for group in groups:
+            rivals = tuple(rows[i] for i in group)
+            if rivals not in found:
+                found[rivals] = _dominated(list(dict.fromkeys(rivals)), budget)
+            position = dict(zip(rivals, group))
+            for i in group:
+                if mixture := found[rivals].get(rows[i]):
+                    weights_of[i] = {position[row]: weight for row, weight in mixture.items()}
+        place = {i: place for place, i in enumerate(_kept(range(len(rows)), weights_of))}
+        return {
+            i: spread(list(weights.values()), [place[row] for row in weights], len(place))
+            for i, weights in budget.watch(weights_of.items())
+        }
 
-    def cut_down(rows: Rows) -> Rows:
-        return tuple(tuple(min(entry, cap) for entry in row) for row in budget.watch(rows))
-
-    smaller = replace(table, loss=cut_down(table.loss), reference=cut_down(table.reference))
-    return Capped(smaller, heirs)
-
-
-def _largest_undominated(rows: Sequence[Indices], budget: Budget) -> int:
-    """The largest entry, in absolute value, of a row that no other dominates."""
-    distinct = set(rows)
-    for row in budget.watch(sorted(distinct, key=_size, reverse=True)):
-        if not any(_nowhere_larger(other, row) for other in distinct if other is not row):
-            return _size(row)
-    return 0  # there are no rows
+    actions = removable(table.loss, [own for own, _ in table.contexts])
+    # In a realizable game each comparator also allows distributions of its own, so all must stay.
+    comparators = {} if table.fits else removable(table.reference, [range(len(table.reference))])
+    smaller = replace(
+        table,
+        loss=tuple(table.loss[a] for a in _kept(range(len(table.loss)), actions)),
+        action_context=tuple(c for a, c in enumerate(table.action_context) if a not in actions),
+        reference=tuple(row for f, row in enumerate(table.reference) if f not in comparators),
+    )
+    return smaller, actions, comparators
 
 
-def _size(row: Indices) -> int:
-    return max(map(abs, row))
+def _kept(positions: range, removed: Mapping[int, object]) -> list[int]:
+    return [i for i in positions if i not in removed]
 
 
-def _nowhere_larger(row: Indices, other: Indices) -> bool:
-    return all(map(operator.le, row, other))
+def _dominated(rows: list[Indices], budget: Budget) -> dict[Indices, Mixture]:
+    """For each of some distinct rows that is dominated, a mixture of those that are not."""
+    if len(rows) < 2:
+        return {}
+    least = tuple(map(min, *rows))
+    if least in rows:
+        return {row: {least: Fraction(1)} for row in rows if row != least}
+    doubtful = _doubtful(rows)
+    entries = len(doubtful) * len(rows) * len(rows[0])
+    if entries > _MOST_PAIRS:
+        return {}
+
+    def mixture_below(row: Indices, others: list[Indices]) -> Mixture | None:
+        for other in others:
+            if all(map(operator.le, other, row)):
+                return {other: Fraction(1)}
+        if entries > _MOST_ENTRIES or len(others) < 2:
+            return None
+        return mixture_of(others, row, budget, equal=False)
+
+    kept = list(rows)
+    mixtures = {}
+    for row in budget.watch(doubtful):
+        others = [other for other in kept if other != row]
+        if mixture := mixture_below(row, others):
+            kept, mixtures[row] = others, mixture
+    # A mixture may use a row that went later. Dominance is transitive, so there is another.
+    for row, mixture in budget.watch(mixtures.items()):
+        if mixture.keys() & mixtures.keys():
+            mixtures[row] = mixture_below(row, kept) or {}
+    return mixtures
+
+
+def _doubtful(rows: list[Indices]) -> list[Indices]:
+    """The rows that floats do not show to be the only best one under some distribution."""
+    exact = np.array(rows, dtype=object)
+    floats = ratio(exact, np.abs(exact).max())
+    random = np.random.default_rng(0).exponential(size=(_WITNESSES, len(rows[0]))) ** 2
+    # Each of the first rows also gets a witness that has much weight where the row does well.
+    favourable = floats.max(axis=0) - floats[:_WITNESSES]
+    risks = np.vstack([random, favourable]) @ floats.T  # [witness, row]
+    leads = risks <= risks.min(axis=1, keepdims=True) + _CLEAR_LEAD
+    is_needed = leads[leads.sum(axis=1) == 1].any(axis=0)
+    return [row for row, needed in zip(rows, is_needed) if not needed]
+
+
+def mixture_of(
+    vectors: Sequence[Indices], target: Indices, budget: Budget, *, equal: bool
+) -> Mixture | None:
+    """Exact weights of vectors whose mean equals the target or, if not `equal`, is at most it."""
+    program = exact_lp.ExactProgram(len(vectors), {})
+    program.add(dict.fromkeys(range(len(vectors)), 1), 1, equal=True)
+    for entries, bound in budget.watch(zip(zip(*vectors), target)):
+        program.add({i: -entry for i, entry in enumerate(entries)}, -bound, equal=equal)
+    solution = exact_lp.solve(program, budget)
+    if solution is None:
+        return None
+    weights, _ = solution
+    return {vector: weight for vector, weight in zip(vectors, weights) if weight}

@@ -12,11 +12,11 @@ from fractions import Fraction
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Exacts
 from minimax.base.numbers import Distribution
 from minimax.numerics.double_oracle import ProvedBound
 from minimax.numerics.linear.pool import Pool
-from minimax.statistical.iid.restricted_game import Faces, Guarantee, Sides
+from minimax.statistical.iid.restricted_game import Bracket, Faces, Guarantee
 from minimax.statistical.iid.risk import WorstCase
 from minimax.statistical.iid.variables import Cut
 
@@ -27,9 +27,9 @@ _ROUGH = 8  # a worst case is known well enough within this part of its height a
 _MARGIN = Fraction(1, 1024)  # the part of the gap that is added for the checker, which rounds up
 
 
-def narrow_exactly(arena: Faces, start: Sides, width: Fraction) -> Iterator[Sides]:
+def exact_double_oracle(game: Faces, start: Bracket, width: Fraction) -> Iterator[Bracket]:
     """Ever narrower intervals than `start`, down to a positive `width` or until progress stops."""
-    space, table = arena.space, arena.space.table
+    space, table = game.space, game.space.table
     bits = math.ceil(len(table.loss) / width).bit_length() + _SPARE_BITS
     lower, upper = start
     pool = Pool[Distribution](_IDLE)
@@ -39,36 +39,36 @@ def narrow_exactly(arena: Faces, start: Sides, width: Fraction) -> Iterator[Side
     while upper.value - lower.value > width and idle < _PATIENCE:
         pool.add(pool.fresh(fresh))
         cuts = [Cut.of_excess_risk(table, point) for point in pool.keys]
-        learner, weights, value = arena.exact_game(cuts)
+        learner, weights, value = game.exact_game(cuts)
         pool.retire([weight > 0 for weight in weights])
         if value > lower.value:
-            lower = arena.bayes(weights, cuts)
+            lower = space.lower_bound(weights, cuts, game.budget)
 
         # The master's learner is reckless between its cuts, so its mean with the best is tried too.
         fresh = []
         for candidate in ((learner + upper.evidence.learner) / 2, learner):
             short = space.rounded(candidate, bits)
-            worst = _worst_case(arena, short, lower.value * table.largest, width * table.largest)
+            worst = _worst_case(game, short, lower.value * table.largest, width * table.largest)
             fresh.append(worst.point)
             bound = worst.upper / table.largest
             bound += _MARGIN * (bound - lower.value)
             if bound < upper.value:
-                upper = ProvedBound(bound, Guarantee(short, worst.tree))
-        yield Sides(lower, upper)
+                upper = ProvedBound(bound, Guarantee(short, worst.covers))
+        yield Bracket(lower, upper)
 
         idle += 1
         if 2 * (upper.value - lower.value) <= gap_to_halve:
             gap_to_halve, idle = upper.value - lower.value, 0
 
 
-def _worst_case(arena: Faces, learner: Array, floor: Fraction, width: Fraction) -> WorstCase:
+def _worst_case(game: Faces, learner: Exacts, known: Fraction, width: Fraction) -> WorstCase:
     """The learner's worst case, no more finely than it matters. All is in the table's units."""
-    plays = learner[arena.space.variable]
-    highest = np.abs(plays @ arena.risk.loss).max() - floor
+    plays = learner[game.space.variable]
+    highest = np.abs(plays @ game.risk.loss).max() - known
     finest = width / 4
     while True:
         slack = max(finest, highest / (4 * _ROUGH))
-        worst = arena.risk.worst_by_cells(plays, slack, arena.budget, arena.work)
-        highest = worst.upper - floor
+        worst = game.risk.worst_by_cells(plays, slack, game.budget, game.work)
+        highest = worst.upper - known
         if slack == finest or worst.upper - worst.lower <= highest / _ROUGH:
             return worst

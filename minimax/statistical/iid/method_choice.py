@@ -24,6 +24,9 @@ _FINE = Fraction(1, 10**8)  # and this one only if the table is symmetric, or wi
 # The double oracle must converge before cells can prove anything. It does so in a second or two
 # with the first number of variables, in ten with the second, and in minutes with the third.
 _QUICK, _SLOW, _SLOWEST = 300, 1000, 3500
+_SMALL = (
+    1000  # variables times the degree, up to which an exact linear program takes about a second
+)
 _MOST_ENTRIES = 4 * 10**4  # coefficients times outcomes; past this, its local search is slow too
 
 
@@ -32,6 +35,11 @@ class Try(NamedTuple):
 
     first: float  # to the first, which is a rough one
     later: float  # to each later one, once the first has shown that cells can succeed
+
+
+def is_small(variables: int, n: int) -> bool:
+    """Whether exact linear programs over the learner are quick."""
+    return variables * (n + 1) <= _SMALL
 
 
 def suits_squares(k: int, n: int) -> bool:

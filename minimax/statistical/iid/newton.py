@@ -56,17 +56,17 @@ class _Cluster(NamedTuple):
     centre: Array
 
 
-def saddles(arena: Faces, stage: SampleStage, digits: int) -> Iterator[Saddle]:
+def saddles(game: Faces, stage: SampleStage, digits: int) -> Iterator[Saddle]:
     """Candidates that are good to `digits`, from a few guesses at which quantities are truly 0.
 
     The float learner often presses against conditions that carry no weight. Those join the system:
     slopes that point out of a face, and further peaks, as atoms of weight 0.
     """
-    if arena.space.n * np.log2(arena.k) > _MOST_BITS:
+    if game.space.n * np.log2(game.k) > _MOST_BITS:
         return
     for zero, radius in _GUESSES:
         with decimal.localcontext(decimal.Context(prec=digits + _SPARE_DIGITS)):
-            system = _System(arena, stage, zero, radius)
+            system = _System(game, stage, zero, radius)
             found = system.solve(digits)
             for _ in range(_TIGHTENINGS):
                 if found is None or not system.tighten(digits):
@@ -115,13 +115,14 @@ class _System:
         The score of a variable, less that of the first in its group.
     """
 
-    def __init__(self, arena: Faces, stage: SampleStage, zero: float, radius: float) -> None:
-        self.arena = arena
-        self.starts = [atom for _, atom in stage.prior]
+    def __init__(self, game: Faces, stage: SampleStage, zero: float, radius: float) -> None:
+        self.game = game
+        prior = game.tidied(stage.prior)
+        self.starts = [atom for _, atom in prior]
         self.value = Decimal(float(stage.lower.value))
         self._read_learner(stage.learner, zero)
 
-        atoms = [cluster for cluster in _clusters(stage.prior, radius) if cluster.weight > zero]
+        atoms = [cluster for cluster in _clusters(prior, radius) if cluster.weight > zero]
         self.pieces = [atom.piece for atom in atoms]
         self.weights = np.array([Decimal(atom.weight) for atom in atoms])
         self.points = np.array([_decimals(atom.centre, zero) for atom in atoms])
@@ -130,7 +131,7 @@ class _System:
         self.level = self.faces.copy()
 
     def _read_learner(self, learner: Array, zero: float) -> None:
-        space = self.arena.space
+        space = self.game.space
         used = learner > zero
         used_in_group = np.bincount(space.group, used)[space.group]
         self.x = _decimals(learner, zero)
@@ -140,7 +141,7 @@ class _System:
         self.mixed = np.flatnonzero(used & (used_in_group > 1))
         self.repeats = space.repeats[self.mixed]
         # The Jacobian is about this square, and least squares works on copies of it.
-        self.arena.budget.require(len(self.mixed) ** 2, "entries in Newton's method", 80)
+        self.game.budget.require(len(self.mixed) ** 2, "entries in Newton's method", 80)
         mixing, firsts, group_of = np.unique(
             space.group[self.mixed], return_index=True, return_inverse=True
         )
@@ -171,7 +172,7 @@ class _System:
 
         if jacobian.size <= _QUICK:
             return least_squares()
-        return self.arena.budget.wait_for(least_squares)
+        return self.game.budget.wait_for(least_squares)
 
     def _subtract(self, step: Array) -> None:
         ends = np.cumsum([len(self.mixed), len(self.live), 1])
@@ -198,14 +199,14 @@ class _System:
     def _level_rising_slopes(self, too_high: Decimal) -> bool:
         before = self.level.sum()
         for level, piece, point in zip(self.level, self.pieces, self.points):
-            level |= slopes(self.arena, piece, point).of(self.x) > too_high
+            level |= slopes(self.game, piece, point).of(self.x) > too_high
         return bool(self.level.sum() > before)
 
     def _add_a_peak(self, too_high: Decimal) -> bool:
-        peaks = self.arena.worst_points(self.x.astype(float), self.starts)
+        peaks = self.game.worst_points(self.x.astype(float), self.starts)
         for _, (piece, coordinates) in peaks[:_PEAKS]:
             point = np.array([Decimal(x) for x in coordinates])
-            risk = point @ slopes(self.arena, piece, point).of(self.x)
+            risk = point @ slopes(self.game, piece, point).of(self.x)
             close = np.abs(self.points - point).max(axis=1) < _SAME_PEAK
             known = close & (np.array(self.pieces) == piece)
             if risk > too_high and not known.any():
@@ -222,7 +223,7 @@ class _System:
         stationary = []
         scores = np.zeros(len(self.mixed), dtype=object)
         for weight, piece, point, level in zip(self.weights, self.pieces, self.points, self.level):
-            here = slopes(self.arena, piece, point)
+            here = slopes(self.game, piece, point)
             stationary.append(here.of(self.x)[level] - self.value)
             scores = scores + weight * (point @ here.rows[:, self.mixed])
         # A variable's score counts each of the actions that share it.
@@ -255,7 +256,7 @@ class _System:
         column = value_column + 1
         for atom, point in enumerate(self.points.astype(float)):
             piece, level = self.pieces[atom], self.level[atom]
-            rows = slopes(self.arena, piece, point).rows[:, self.mixed]
+            rows = slopes(self.game, piece, point).rows[:, self.mixed]
             block = np.zeros((level.sum(), columns))
             block[:, :first_weight] = rows[level]
             block[:, value_column] = -1
@@ -264,7 +265,7 @@ class _System:
             for vertex in np.flatnonzero(self.faces[atom]):
                 nudged = point.astype(complex)
                 nudged[vertex] += _NUDGE * 1j
-                there = slopes(self.arena, piece, nudged)
+                there = slopes(self.game, piece, nudged)
                 block[:, column] = there.of(x)[level].imag / _NUDGE
                 score_change = (nudged @ there.rows[:, self.mixed]).imag / _NUDGE
                 scores[:, column] = weights[atom] * score_change

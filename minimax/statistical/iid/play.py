@@ -21,22 +21,27 @@ def strategies(question: Question, proof: Sample | Substituted, limits: Limits) 
         proof = Substituted({}, proof)
     rest, substitutes = proof.rest, proof.substitutes
     histories, reduction = Histories(question), rest.reduction
-    width = len(reduction.classes) + len(substitutes)
-    kept = [z for z in range(width) if z not in substitutes]
+    outcome_count = len(reduction.classes) + len(substitutes)
+    kept = [z for z in range(outcome_count) if z not in substitutes]
     class_of = dict(zip(kept, reduction.classes))
 
     def learner(sample: Sequence[object]) -> object:
-        outcomes = histories.learner(sample)
+        table, outcomes = question.table, histories.learner(sample)
         counts = histogram(
             [class_of[z] for z in outcomes if z in class_of], len(reduction.outcomes)
         )
+        if question.realizable_data and counts not in rest.learner:  # no hypothesis fits the sample
+            contexts = table.action_context
+            return histories.shaped([Fraction(1, contexts.count(own)) for own in contexts])
         redrawn = [substitutes[z] for z in outcomes if z in substitutes]
         play = _mean_play(rest, counts, redrawn)
-        return histories.shaped(spread(play, reduction.actions, len(question.table.loss)))
+        undominated = [a for a in range(len(table.loss)) if a not in proof.actions]
+        played = [undominated[a] for a in reduction.actions]
+        return histories.shaped(spread(play, played, len(table.loss)))
 
     def prior() -> Prior:
         atoms = full_prior(rest.prior, reduction)
-        return tuple((weight, spread(point, kept, width)) for weight, point in atoms)
+        return tuple((weight, spread(point, kept, outcome_count)) for weight, point in atoms)
 
     return Strategies(learner, prior=prior, ignores_order=True)
 

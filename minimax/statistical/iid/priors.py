@@ -12,7 +12,6 @@ The old play tends to a minimax learner, so the smoothing leaves no error in the
 from __future__ import annotations
 
 import math
-from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +20,6 @@ from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.core.proof import Prior
 from minimax.numerics.double_oracle import ProvedBound
-from minimax.numerics.histograms import probabilities
 from minimax.numerics.rounding import rounded
 from minimax.numerics.sum_of_squares.descent import descend
 from minimax.numerics.sum_of_squares.mixtures import TINY, mixture
@@ -101,8 +99,7 @@ def _scored(space: Space, masses: Array, width: float, budget: Budget) -> Proved
     weights = rounded(masses.sum(axis=1).tolist(), scale)
     points_in_fractions = [rounded(row, scale) for row in budget.watch(masses.tolist())]
     cuts = [Cut.of_excess_risk(space.table, point) for point in budget.watch(points_in_fractions)]
-    value: Fraction = space.bayes(cuts, weights, budget) / space.table.largest
-    return ProvedBound(value, tuple(pair for pair in zip(weights, points_in_fractions) if pair[0]))
+    return space.lower_bound(weights, cuts, budget)
 
 
 class _Scores(NamedTuple):
@@ -132,7 +129,7 @@ class _Ascent:
         totals = masses.sum(axis=1)
         weights, points = totals / totals.sum(), masses / totals[:, None]
         full = self.risk.float_distributions(self.pieces, points)
-        chances = probabilities(full, self.space.n)
+        chances = self.space.samples.chances(full)
         costs = full @ self.risk.float_loss.T
         scores = self.space.collect(chances.T @ (weights[:, None] * costs))
         return _Scores(weights, points, chances, costs, (points * self._base).sum(axis=1), scores)

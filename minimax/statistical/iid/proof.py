@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from minimax.base.arrays import Integers
@@ -41,18 +41,24 @@ class Sample(Proof):
 
     method = "sample"
     reduction: Reduction  # the other fields speak of the table that it leaves
-    learner: Mapping[Histogram, Play]
+    learner: Mapping[Histogram, Play]  # a realizable game's may lack those that cannot occur
     prior: Prior  # each atom stands for all of its images under the symmetries
     covers: tuple[Cover, ...]  # one comparator of each orbit; none if P is confined to a list
 
 
 @dataclass(frozen=True)
 class Substituted(Proof):
-    """A proof for the game without its interior outcomes, and what stands in for each of those."""
+    """A proof for the game without some rows and outcomes, and what stands in for each of those.
+
+    The rows go first. Each mixture is over the rows or outcomes that are kept, in their order.
+    """
 
     method = "substituted_sample"
-    substitutes: Mapping[int, Distribution]  # over the outcomes that are kept, in their order
-    rest: Sample  # it speaks of the table on those outcomes
+    substitutes: Mapping[int, Distribution]  # for each interior outcome
+    rest: Sample  # it speaks of the table that is left
+    # For each dominated row, a mixture that is nowhere larger.
+    actions: Mapping[int, Distribution] = field(default_factory=dict)
+    comparators: Mapping[int, Distribution] = field(default_factory=dict)
 
 
 PROOFS: tuple[type[Proof], ...] = (Sample, Substituted)

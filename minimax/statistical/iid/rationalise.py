@@ -14,40 +14,78 @@ from fractions import Fraction
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Exacts
 from minimax.numerics.bernstein.simplex.polynomials import simple_points
 from minimax.numerics.bernstein.simplex.tree import Point
 from minimax.numerics.double_oracle import ProvedBound
+from minimax.numerics.histograms import probabilities
 from minimax.numerics.linear import exact_lp
 from minimax.numerics.rounding import simplest
-from minimax.statistical.iid.restricted_game import Faces, Guarantee, Sides, as_arrays
+from minimax.statistical.iid import method_choice
+from minimax.statistical.iid.restricted_game import (
+    Bracket,
+    Faces,
+    Guarantee,
+    SampleStage,
+    as_arrays,
+)
 from minimax.statistical.iid.risk import Coordinates
 from minimax.statistical.iid.slopes import slopes
 
-NEAR_THE_TOP = 1e-7  # a point whose risk in floats is this close to the value may be a peak
+_NEAR_THE_TOP = 1e-7  # a point whose risk in floats is this close to the value may be a peak
 # These only trade the chance of success against the time that a failure wastes.
 _MOST_CANDIDATES = 150
 _REPAIRS = 4  # points that may be added to the conditions, for each rounding of the learner
 _COARSE = 1e-2  # a rounding that finds entries such as 1/2, where optimal learners are many
+_BRIEF, EARNEST = 4e8, 2e10  # the work of a proof with no slack; the second is for `tol=0`
+_WIDEST = 1e-6  # from a wider interval the atoms are too rough to guess
+_FLOAT_ATOMS = 1e-4  # the risk is flat at a peak, so floats place it to few digits
+_SIMPLE_SIZE = 3000  # variables, where the value looks simple and so the numbers stay short
+_COINCIDENCE = Fraction(1, 50)  # an interval of width w holds some p/q, q <= Q, with chance ~ Q² w
 
 
-def snap(
-    arena: Faces,
+def try_a_fraction(game: Faces, stage: SampleStage, width: Fraction) -> Bracket | None:
+    """An exact value, guessed from the floats. The try is brief, unless `width` is 0."""
+    if not _is_worth_a_try(game, stage, width):
+        return None
+    least = stage.lower.value
+    atoms = [atom for _, atom in game.tidied(stage.prior)]
+    peaks = game.worst_points(stage.learner, atoms)
+    atoms += [atom for height, atom in peaks if height > least - _NEAR_THE_TOP]
+    words = 1 + game.space.table.largest.bit_length() // 64  # a product costs their square
+    work = _BRIEF / words**2 if width else EARNEST
+    return rationalise(game, stage.learner, atoms, least, _FLOAT_ATOMS, work)
+
+
+def _is_worth_a_try(game: Faces, stage: SampleStage, width: Fraction) -> bool:
+    """Whether the interval is narrow, and the try is asked for, or cheap, or likely to succeed."""
+    space = game.space
+    if stage.upper.value - stage.lower.value >= _WIDEST:
+        return False
+    if width == 0 or method_choice.is_small(space.size, space.n):
+        return True
+    lower, upper = (bound.value * space.table.largest for bound in (stage.lower, stage.upper))
+    looks_simple = simplest(lower, upper).denominator ** 2 * (upper - lower) < _COINCIDENCE
+    return looks_simple and space.size <= _SIMPLE_SIZE
+
+
+def rationalise(
+    game: Faces,
     learner: Array,
     atoms: Iterable[tuple[int, Coordinates]],
     least: Fraction,
     radius: float,
     work: float,
-) -> Sides | None:
+) -> Bracket | None:
     """Equal lower and upper bounds, or ``None``.
 
     The `atoms` are good to `radius`, and the value is at least `least`. `work` caps each proof.
     """
-    candidates = _candidates(arena, learner, atoms, least, radius)
+    candidates = _candidates(game, learner, atoms, least, radius)
     if not candidates:
         return None
-    cuts = [arena.exact_cut(*point) for point in candidates]
-    _, weights, value = arena.exact_game(cuts)
+    cuts = [game.exact_cut(*point) for point in candidates]
+    _, weights, value = game.exact_game(cuts)
     if value < least:
         return None
     peaks = [point for point, weight in zip(candidates, weights) if weight]
@@ -56,17 +94,16 @@ def snap(
         target = [_simplest_near(Fraction(x), Fraction(margin)) for x in learner]
         bounded = list(candidates)
         for _ in range(_REPAIRS):
-            exact = _nearest(arena, target, value, peaks, bounded)
+            exact = _nearest(game, target, value, peaks, bounded)
             if exact is None:
                 return None  # the conditions cannot be met, whatever the target
-            risk = arena.risk.exact(exact[arena.space.variable], arena.budget)
-            touching = [point for point in bounded if risk.at(*point, arena.budget) == value]
+            risk = game.risk.exact(exact[game.space.variable], game.budget)
+            touching = [point for point in bounded if risk.at(*point, game.budget) == value]
             # A split costs about as many steps for each coefficient as the degree, and a few more.
-            proof = risk.at_most(value, touching, arena.budget, work / (arena.space.n + 4))
+            proof = risk.at_most(value, touching, game.budget, work / (game.space.n + 4))
             if proof.upper is not None:
-                return Sides(
-                    arena.bayes(weights, cuts), ProvedBound(value, Guarantee(exact, proof.tree))
-                )
+                lower = game.space.lower_bound(weights, cuts, game.budget)
+                return Bracket(lower, ProvedBound(value, Guarantee(exact, proof.tree)))
             if proof.peak is None:
                 break  # the work ran out
             bounded.append(proof.peak)
@@ -74,7 +111,7 @@ def snap(
 
 
 def _candidates(
-    arena: Faces,
+    game: Faces,
     learner: Array,
     atoms: Iterable[tuple[int, Coordinates]],
     least: Fraction,
@@ -82,12 +119,13 @@ def _candidates(
 ) -> list[Point]:
     """Simple points near the atoms at which the learner's risk is near the top, simplest first."""
     nearby: dict[Point, None] = {}  # a set that keeps its order
-    for piece, point in arena.budget.watch(atoms):
+    for piece, point in game.budget.watch(atoms):
         for near in simple_points(point, radius):
             nearby[piece, near] = None
-    coefficients = arena.coefficients(learner.astype(float))
-    heights = arena.climber.values(coefficients, *as_arrays(list(nearby)))
-    high = [point for point, height in zip(nearby, heights) if height > least - NEAR_THE_TOP]
+    pieces, points = as_arrays(list(nearby))
+    coefficients = game.coefficients(learner.astype(float))[:, pieces]
+    heights = np.einsum("sc,cs->s", probabilities(points, game.degree), coefficients)
+    high = [point for point, height in zip(nearby, heights) if height > least - _NEAR_THE_TOP]
     high.sort(key=_largest_denominator)
     return high[:_MOST_CANDIDATES]
 
@@ -102,14 +140,14 @@ def _simplest_near(chance: Fraction, margin: Fraction) -> Fraction:
 
 
 def _nearest(
-    arena: Faces, target: list[Fraction], value: Fraction, peaks: list[Point], bounded: list[Point]
-) -> Array | None:
+    game: Faces, target: list[Fraction], value: Fraction, peaks: list[Point], bounded: list[Point]
+) -> Exacts | None:
     """The learner nearest to `target` that has these peaks, and at most `value` at `bounded`."""
-    size = arena.space.size
-    program = arena.space.program([arena.exact_cut(*point) for point in bounded], arena.budget)
+    size = game.space.size
+    program = game.space.program([game.exact_cut(*point) for point in bounded], game.budget)
     program.add({size: 1}, value, equal=True)
     for piece, point in peaks:
-        at_peak = slopes(arena, piece, np.array(point, dtype=object))
+        at_peak = slopes(game, piece, np.array(point, dtype=object))
         for row, constant in zip(at_peak.rows, at_peak.constants):
             program.add(dict(enumerate(-row)), -value - constant)  # the slope is at most the value
 
@@ -119,7 +157,7 @@ def _nearest(
     program.cost = dict.fromkeys(shortfalls, 1)
     for variable, shortfall in enumerate(shortfalls):
         program.add({shortfall: 1, variable: 1}, target[variable])
-    solution = exact_lp.solve(program, arena.budget)
+    solution = exact_lp.solve(program, game.budget)
     if solution is None:
         return None
     x, _ = solution

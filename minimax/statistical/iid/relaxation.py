@@ -12,7 +12,6 @@ from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
-from scipy import sparse
 
 from minimax.base.budget import Budget
 from minimax.base.numbers import Indices
@@ -21,12 +20,13 @@ from minimax.core.table import Table
 from minimax.numerics import histograms as hist
 from minimax.numerics.double_oracle import ProvedBound
 from minimax.numerics.sum_of_squares import search
-from minimax.numerics.sum_of_squares.layout import Layout, elevation
+from minimax.numerics.sum_of_squares.layout import Layout
 from minimax.numerics.sum_of_squares.program import Iterate, Learners, Program
 from minimax.statistical.iid.priors import best_prior
 from minimax.statistical.iid.proof import Cover
-from minimax.statistical.iid.restricted_game import Covered, Interval
+from minimax.statistical.iid.restricted_game import Bracket, Guarantee
 from minimax.statistical.iid.risk import Risk
+from minimax.statistical.iid.samples import most_samples
 from minimax.statistical.iid.squares import bits_for, proved_by
 from minimax.statistical.iid.variables import Space
 
@@ -36,12 +36,12 @@ _PLAY_BYTES = 300  # a chance of the learner as a fraction, and its integer form
 
 def require_room(table: Table, n: int, budget: Budget) -> None:
     """Refuse a game whose program cannot fit in memory, even with symmetries."""
-    search.require_room(table.outcome_count, n + 1, 1, budget)
+    search.require_room(len(table.face(0)), n + 1, 1, budget)
     each = len(table.loss) * (table.outcome_count * _ENTRY_BYTES + _PLAY_BYTES)
-    budget.require(hist.count(table.outcome_count, n), "samples", each, search.ADVICE)
+    budget.require(most_samples(table, n), "samples", each, search.ADVICE)
 
 
-def narrow_by_squares(space: Space, width: Fraction, budget: Budget) -> Iterator[Interval]:
+def by_squares(space: Space, width: Fraction, budget: Budget) -> Iterator[Bracket]:
     """Ever narrower intervals, down to `width` or until the squares can do no better."""
     game = _Game(space, float(width), budget)
     for gap in game.gaps():
@@ -54,10 +54,10 @@ def narrow_by_squares(space: Space, width: Fraction, budget: Budget) -> Iterator
 class _Game(search.Search):
     def __init__(self, space: Space, width: float, budget: Budget) -> None:
         self.space = space
-        self.risk = risk = Risk(space.table, space.n, space.comparators)
+        self.risk = risk = Risk.of(space)
         search.require_room(risk.k, risk.degree, len(risk.comparators), budget)
         super().__init__(risk.k, risk.degree, space.size, width, budget)
-        self.interval: Interval | None = None
+        self.interval: Bracket | None = None
 
     def layouts(self, degree: int) -> list[Layout]:
         return layouts_of(self.space, self.risk, degree, self.budget)
@@ -78,9 +78,9 @@ class _Game(search.Search):
             )
             bounds.append(bound)
             covers.append(Cover(comparator, (None,), squares))
-        upper = ProvedBound(max(bounds), Covered(learner, tuple(covers)))
+        upper = ProvedBound(max(bounds), Guarantee(learner, tuple(covers)))
         lower = best_prior(space, self.risk, program, last, float(upper.value), self.width, budget)
-        self.interval = Interval(lower, upper).within(self.interval)
+        self.interval = Bracket(lower, upper).within(self.interval)
         return float(self.interval.width)
 
 
@@ -125,28 +125,15 @@ def _stabiliser(
 
 def program_of(space: Space, risk: Risk, layouts: Sequence[Layout], budget: Budget) -> Program:
     """The program whose rows are the coefficients of the excess risk, in the layouts' degree."""
-    width, degree = space.table.outcome_count, layouts[0].degree
+    outcomes, degree = space.table.outcome_count, layouts[0].degree
+    draws, matrix = space.coefficient_matrix(risk.float_loss, budget)
+    while draws.n < degree:  # one more draw, on which nothing depends
+        draws, elevation = draws.one_more_draw(np.ones((1, outcomes)), budget)
+        matrix = elevation @ matrix
+
     positions, bases = [], []
     for layout, face, base in budget.watch(zip(layouts, risk.faces, risk.float_base)):
-        counts = hist.histograms(risk.k, degree)[layout.leaders]
-        embedded = np.zeros((len(counts), width), dtype=np.int64)
-        embedded[:, face] = counts
-        positions.append(hist.rank(embedded))
-        bases.append(counts @ base / degree)
+        positions.append(draws.on_face(face)[layout.leaders])
+        bases.append(hist.histograms(risk.k, degree)[layout.leaders] @ base / degree)
     used, source = np.unique(np.concatenate(positions), return_inverse=True)
-
-    matrix = _learners_part(space, risk, budget)
-    for lower in range(risk.degree, degree):
-        matrix = elevation(width, lower, budget) @ matrix
     return Program(layouts, np.concatenate(bases), Learners(matrix[used], source, space.totals))
-
-
-def _learners_part(space: Space, risk: Risk, budget: Budget) -> sparse.csr_array:
-    """``[H, variable]``: what each variable adds to c[H], for histograms of all the outcomes."""
-    width = space.table.outcome_count
-    following = hist.up(width, space.n, budget=budget)  # [h, z]
-    shares = (space.counts + 1) / risk.degree  # the chance that z was the last draw of h + e_z
-    actions, outcomes = np.nonzero(risk.float_loss)
-    entries = shares[:, outcomes] * risk.float_loss[actions, outcomes]
-    places = following[:, outcomes].ravel(), space.variable[:, actions].ravel()
-    return sparse.csr_array((entries.ravel(), places), (hist.count(width, risk.degree), space.size))

@@ -7,31 +7,36 @@ and what an action costs: `Faces` and `Points` do so for V^iid.
 from __future__ import annotations
 
 import abc
+import contextlib
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Exacts, Floats, Ints
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution
 from minimax.core.proof import Prior
+from minimax.numerics.bernstein.simplex import bernstein
 from minimax.numerics.bernstein.simplex.ascent import Atom
 from minimax.numerics.bernstein.simplex.branch import Bound
 from minimax.numerics.bernstein.simplex.game import SimplexGame, points_met
 from minimax.numerics.bernstein.simplex.tree import Tree
-from minimax.numerics.double_oracle import ProvedBound, Stage, Weighted
-from minimax.numerics.histograms import probabilities
+from minimax.numerics.double_oracle import ProvedBound, Stage, Upper, Weighted
 from minimax.numerics.integers import ratio
 from minimax.numerics.linear import exact_lp
 from minimax.numerics.linear.highs import FloatProgram
 from minimax.numerics.linear.pool import Pool
-from minimax.numerics.rounding import rounded
+from minimax.numerics.rounding import rounded, shares
+from minimax.statistical.iid.peaks import Peaks
 from minimax.statistical.iid.proof import Cover
 from minimax.statistical.iid.risk import Coordinates, Risk, risk_at
+from minimax.statistical.iid.scores import Atoms, Scores
+from minimax.statistical.iid.tidy import tidied
 from minimax.statistical.iid.variables import Cut, Space
 
 _SCALE = 1e3  # HiGHS's tolerances are absolute, so scaling the cuts up gains digits
@@ -41,17 +46,23 @@ _IDLE = 6  # solves for which a cut may be slack before it is dropped
 _FEW_ENTRIES = 20_000  # a master with fewer is quick as it is, and keeps all of its cuts
 _ENTRY_BYTES = 60  # an entry of a cut, in our arrays and in HiGHS's copies
 _WEIGHTS = 2**52  # a prior's weights are rounded to multiples of 1 over this, as fine as floats
-_INWARDS = 0.1  # how far `lean_towards` moves an atom to the centre, so that any sample can occur
+_ENTRY_WORK = 5e-8  # seconds to make an entry of a cut: see `Budget.spend`
+_MOST_EXACT = 10**5  # entries of a master that is solved exactly if floats fail: a few seconds
+_TIDY_SHARE = 1 / 4  # of the slack of the upper bound may be lost in making the prior simple
+_SPARE_BITS = 10  # an atom is rounded to so many bits below that allowance
 
 
 class Guarantee(NamedTuple):
     """The evidence for an upper bound."""
 
-    learner: Array  # exact, with an entry for each variable
-    tree: Tree | None  # the cells that bound its risk; None if P is confined to a list
+    learner: Exacts  # [variable]
+    # What bounds its risk: a search, or that as a proof holds it. A list of P needs no covers.
+    covers: Tree | tuple[Cover, ...]
 
 
-class Sides(NamedTuple):
+class Bracket(NamedTuple):
+    """A proved interval for the value."""
+
     lower: ProvedBound[Prior]
     upper: ProvedBound[Guarantee]
 
@@ -59,45 +70,28 @@ class Sides(NamedTuple):
     def width(self) -> Fraction:
         return self.upper.value - self.lower.value
 
-
-class Covered(NamedTuple):
-    """The evidence for an upper bound by squares."""
-
-    learner: Array  # exact, with an entry for each variable
-    covers: tuple[Cover, ...]
-
-
-class Interval(NamedTuple):
-    """As `Sides`, with an upper bound by either method."""
-
-    lower: ProvedBound[Prior]
-    upper: ProvedBound[Guarantee | Covered]
-
-    @property
-    def width(self) -> Fraction:
-        return self.upper.value - self.lower.value
-
-    def within(self, other: Interval | None) -> Interval:
-        """The better of each side."""
+    def within(self, other: Bracket | None) -> Bracket:
+        """The better of each end."""
         if other is None:
             return self
-        lower = max(self.lower, other.lower, key=lambda side: side.value)
-        upper = min(self.upper, other.upper, key=lambda side: side.value)
-        return Interval(lower, upper)
+        lower = max(self.lower, other.lower, key=lambda bound: bound.value)
+        upper = min(self.upper, other.upper, key=lambda bound: bound.value)
+        return Bracket(lower, upper)
 
 
-SampleStage = Stage[Atom, Array, Prior, Guarantee]
+Sides = Bracket
+SampleStage = Stage[Atom, Floats, Prior, Guarantee]
 
 
 class FloatCuts(NamedTuple):
     """Many `Cut`s in floats."""
 
-    points: Array  # [atom, outcome]
-    costs: Array  # [atom, action]
-    bases: Array  # [atom]
+    points: Floats  # [atom, outcome]
+    costs: Floats  # [atom, action]
+    bases: Floats  # [atom]
 
 
-class SampleGame(SimplexGame[Array, Prior, Guarantee]):
+class SampleGame(SimplexGame[Floats, Prior, Upper]):
     """The master is a linear program over the `Space`, with one cut for each distribution.
 
         minimise t   subject to   totals @ x = 1,   cut · x - base <= t for every cut,   x >= 0
@@ -108,7 +102,7 @@ class SampleGame(SimplexGame[Array, Prior, Guarantee]):
     """
 
     def __init__(
-        self, space: Space, pieces: int, k: int, degree: int, average: Array, budget: Budget
+        self, space: Space, pieces: int, k: int, degree: int, average: Floats, budget: Budget
     ) -> None:
         super().__init__(pieces, k, degree, budget)
         self.space = space
@@ -116,13 +110,16 @@ class SampleGame(SimplexGame[Array, Prior, Guarantee]):
         self._pool = Pool[Atom](_IDLE)  # a row has the cost of each variable, and then the base
         self._groups = space.totals.shape[0]  # the program's first rows; the cuts follow
 
-        self._program = FloatProgram(budget, presolve="off")
-        is_value = np.arange(space.size + 1) == space.size
-        self._program.add_columns(np.zeros(space.size + 1), free=is_value)
-        self._program.add_rows(sparse.hstack([space.totals, np.zeros((self._groups, 1))]), 1, 1)
+    @cached_property
+    def _program(self) -> FloatProgram:
+        size = self.space.size
+        program = FloatProgram(self.budget, presolve="off")
+        program.add_columns(np.zeros(size + 1), free=np.arange(size + 1) == size)
+        program.add_rows(sparse.hstack([self.space.totals, np.zeros((self._groups, 1))]), 1, 1)
+        return program
 
     @abc.abstractmethod
-    def float_cuts(self, pieces: Array, points: Array) -> FloatCuts:
+    def float_cuts(self, pieces: Ints, points: Floats) -> FloatCuts:
         """The cuts at ``points[atom, vertex]``, over the table's largest entry."""
 
     @abc.abstractmethod
@@ -135,8 +132,9 @@ class SampleGame(SimplexGame[Array, Prior, Guarantee]):
             return
         entries = (len(self._pool) + len(atoms)) * self.space.size
         self.budget.require(entries, "entries in cuts", _ENTRY_BYTES)
+        self.budget.spend(_ENTRY_WORK * len(atoms) * self.space.variable.size)
         cuts = self.float_cuts(*as_arrays(atoms))
-        chances = probabilities(cuts.points, self.space.n)  # [atom, histogram]
+        chances = self.space.samples.chances(cuts.points)  # [atom, histogram]
         scores = chances.T[:, None] * cuts.costs.T  # [histogram, action, atom]
         rows = self.space.collect(scores).T  # [atom, variable]
         self._pool.add(atoms, np.column_stack([rows, cuts.bases]))
@@ -145,9 +143,11 @@ class SampleGame(SimplexGame[Array, Prior, Guarantee]):
         minus_t = -np.ones(len(atoms))
         self._program.add_rows(np.column_stack([scaled, minus_t]), upper=_SCALE * cuts.bases)
 
-    def master(self, gap: float) -> tuple[Array, Weighted[Atom], float]:
+    def master(self, gap: float) -> tuple[Floats, Weighted[Atom], float] | None:
         solved = self._solve_in_floats(min(_MOST_CAUTION, gap))
         if solved is None:
+            if len(self._pool) * self.space.size > _MOST_EXACT:
+                return None
             x, duals, _ = self.exact_game([self.exact_cut(*atom) for atom in self._pool.keys])
             learner, weights = x.astype(float), np.array(duals, dtype=float)
         else:
@@ -159,7 +159,7 @@ class SampleGame(SimplexGame[Array, Prior, Guarantee]):
             self._retire_idle_cuts()
         return learner, prior, bayes
 
-    def _solve_in_floats(self, caution: float) -> tuple[Array, Array] | None:
+    def _solve_in_floats(self, caution: float) -> tuple[Floats, Floats] | None:
         """A learner and the weight of each cut, or ``None`` if HiGHS fails on every objective."""
         cautious = np.append(_SCALE * caution * self._average, 1)
         plain = np.append(np.zeros(self.space.size), 1)
@@ -167,12 +167,14 @@ class SampleGame(SimplexGame[Array, Prior, Guarantee]):
         for objective in (_SCALE * cautious, cautious, plain):
             self._program.set_cost(objective)
             solution = self._program.solve()
-            if solution is not None:
-                x, duals = solution
-                learner = np.maximum(x[:-1], 0)
-                learner /= (self.space.totals @ learner)[self.space.group]
-                weights = np.maximum(-duals[self._groups :], 0)
-                return learner, weights / weights.sum()
+            if solution is None:
+                continue
+            x, duals = solution
+            learner, weights = np.maximum(x[:-1], 0), np.maximum(-duals[self._groups :], 0)
+            totals = self.space.totals @ learner
+            # HiGHS can call a solution optimal although it has lost a whole distribution.
+            if totals.all() and weights.any():
+                return learner / totals[self.space.group], weights / weights.sum()
         return None
 
     def _retire_idle_cuts(self) -> None:
@@ -182,7 +184,7 @@ class SampleGame(SimplexGame[Array, Prior, Guarantee]):
         dropped = self._pool.retire(tight, drop=crowded)
         self._program.delete_rows(self._groups + dropped)
 
-    def exact_game(self, cuts: Sequence[Cut]) -> tuple[Array, list[Fraction], Fraction]:
+    def exact_game(self, cuts: Sequence[Cut]) -> tuple[Exacts, list[Fraction], Fraction]:
         """The best learner against these cuts alone, the weight of each, and the value."""
         solution = exact_lp.solve(self.space.program(cuts, self.budget), self.budget)
         assert solution is not None  # a finite game has a value
@@ -191,51 +193,80 @@ class SampleGame(SimplexGame[Array, Prior, Guarantee]):
 
     def lower(self, prior: Weighted[Atom]) -> ProvedBound[Prior]:
         weights = rounded([weight for weight, _ in prior], _WEIGHTS)
-        return self.bayes(weights, [self.exact_cut(*atom) for _, atom in prior])
-
-    def bayes(self, weights: Sequence[Fraction], cuts: Sequence[Cut]) -> ProvedBound[Prior]:
-        """The lower bound from exact weights that sum to 1."""
-        cuts = [cut for weight, cut in zip(weights, cuts) if weight]
-        weights = [weight for weight in weights if weight]
-        value = self.space.bayes(cuts, weights, self.budget)
-        prior = tuple((weight, tuple(cut.point)) for weight, cut in zip(weights, cuts))
-        return ProvedBound(value / self.space.table.largest, prior)
+        cuts = [self.exact_cut(*atom) for _, atom in prior]
+        return self.space.lower_bound(weights, cuts, self.budget)
 
 
-def as_arrays(atoms: Sequence[tuple[int, Coordinates]]) -> tuple[Array, Array]:
+def as_arrays(atoms: Sequence[tuple[int, Coordinates]]) -> tuple[Ints, Floats]:
     """The atoms' pieces, and their points as ``[atom, vertex]`` in floats."""
     pieces = np.array([piece for piece, _ in atoms])
     return pieces, np.array([point for _, point in atoms], dtype=float)
 
 
-def mean_losses(space: Space) -> Array:
+def mean_losses(space: Space) -> Floats:
     """``[histogram, action]``: the posterior risk under the uniform prior over P."""
     loss = ratio(np.array(space.table.loss, dtype=object), space.table.largest)
     posterior_mean = (space.counts + 1) / (space.n + space.table.outcome_count)
     return posterior_mean @ loss.T
 
 
-class Faces(SampleGame):
+class Faces(SampleGame[Guarantee]):
     """P ranges over the whole simplex or, in a realizable game, over each hypothesis's face.
 
     A proof of an upper bound raises `TooManyCells` if it needs more than `work` coefficients.
     """
 
     def __init__(self, space: Space, budget: Budget) -> None:
-        self.risk = risk = Risk(space.table, space.n, space.comparators)
-        self.work = math.inf
+        self.risk = risk = Risk.of(space)
+        self.work = self._briefly = math.inf
+        self.seeds: list[Atom] = []  # points that an earlier search has found
+        self.allowance = 1 / _WEIGHTS  # the Bayes risk that may be lost in making a prior simple
         pieces = len(risk.comparators)
         super().__init__(space, pieces, risk.k, risk.degree, mean_losses(space), budget)
 
-    def lean_towards(self, prior: Weighted[Atom]) -> None:
-        """Among optimal learners, prefer from now on those that do well near the prior's atoms."""
-        pieces, points = as_arrays([atom for _, atom in prior])
-        inside = self.float_cuts(pieces, (1 - _INWARDS) * points + _INWARDS / self.k)
-        weights = np.array([weight for weight, _ in prior])
-        chances = probabilities(inside.points, self.space.n)
-        self._average = self.space.collect(chances.T @ (weights[:, None] * inside.costs))
+    @cached_property
+    def scores(self) -> Scores:
+        return Scores(self.space, self.risk, self.budget)
 
-    def float_cuts(self, pieces: Array, points: Array) -> FloatCuts:
+    @cached_property
+    def _peaks(self) -> Peaks:
+        return Peaks(self.risk.float_base, self.degree, self.budget)
+
+    @contextlib.contextmanager
+    def allowing(self, work: float) -> Iterator[None]:
+        """Hold each proof to this much work, as well as to its usual limit."""
+        self._briefly = work
+        try:
+            yield
+        finally:
+            self._briefly = math.inf
+
+    def first_points(self) -> list[Atom]:
+        return self.seeds + super().first_points()
+
+    def worst_points(self, learner: Floats, starts: list[Atom]) -> Weighted[Atom]:
+        if self.space.table.fits or self.degree == 1:
+            return super().worst_points(learner, starts)
+        losses = learner[self.space.variable] @ self.risk.float_loss
+        expected_loss = bernstein.times_linear(losses, self.k, self.space.n) / self.degree
+        return self._peaks.of(expected_loss, starts)
+
+    def float_atoms(self, prior: Weighted[Atom]) -> Atoms:
+        pieces, points = as_arrays([atom for _, atom in prior])
+        return self.scores.atoms(pieces, np.array([[weight] for weight, _ in prior]) * points)
+
+    def tidied(self, prior: Weighted[Atom]) -> Weighted[Atom]:
+        """A simple prior that is as good, within the `allowance`. Its points sum exactly to 1."""
+        atoms = tidied(self.scores, self.float_atoms(prior), self.allowance)
+        grid = min(_WEIGHTS, 2 ** (_SPARE_BITS + math.ceil(-math.log2(self.allowance))))
+        points = shares(atoms.points, grid) / grid
+        simple = map(Atom, atoms.pieces.tolist(), map(tuple, points.tolist()))
+        return list(zip(atoms.weights.tolist(), simple))
+
+    def lower(self, prior: Weighted[Atom]) -> ProvedBound[Prior]:
+        return super().lower(self.tidied(prior))
+
+    def float_cuts(self, pieces: Ints, points: Floats) -> FloatCuts:
         full = self.risk.float_distributions(pieces, points)
         bases = (points * self.risk.float_base[pieces]).sum(axis=1)
         return FloatCuts(full, full @ self.risk.float_loss.T, bases)
@@ -243,12 +274,13 @@ class Faces(SampleGame):
     def exact_cut(self, piece: int, point: Coordinates) -> Cut:
         return Cut.of_excess_risk(self.space.table, self.risk.distribution(piece, point))
 
-    def coefficients(self, learner: Array) -> Array:
+    def coefficients(self, learner: Floats) -> Floats:
         return self.risk.floats(learner[self.space.variable])
 
     def upper(
-        self, learner: Array, *, known_value: float, slack: float, give_up_above: float
+        self, learner: Floats, *, known_value: float, slack: float, give_up_above: float
     ) -> tuple[ProvedBound[Guarantee] | None, Weighted[Atom]]:
+        self.allowance = _TIDY_SHARE * min(slack, 1)
         exact = self.space.rounded(learner)
         proved, found = self.exact_upper(
             exact, known_value=known_value, slack=slack, give_up_above=give_up_above
@@ -257,27 +289,27 @@ class Faces(SampleGame):
 
     def exact_upper(
         self,
-        learner: Array,
+        learner: Exacts,
         *,
         known_value: float | Fraction,
         slack: float | Fraction,
         give_up_above: float | Fraction,
     ) -> tuple[ProvedBound[Guarantee] | None, Bound]:
-        """As `upper`, for a learner that is exact already."""
+        """The `upper` bound for a learner that is exact already, with the search that gave it."""
         polynomials = self.risk.exact(learner[self.space.variable], self.budget)
         found = polynomials.bound(
             self.budget,
             known_value=known_value,
             slack=slack,
             give_up_above=give_up_above,
-            work=self.work,
+            work=min(self.work, self._briefly),
         )
         if found.upper is None:
             return None, found
         return ProvedBound(found.upper, Guarantee(learner, found.tree)), found
 
 
-class Points(SampleGame):
+class Points(SampleGame[Guarantee]):
     """P is one of a list. Each is a piece with a single vertex."""
 
     def __init__(self, space: Space, distributions: Sequence[Distribution], budget: Budget) -> None:
@@ -290,27 +322,27 @@ class Points(SampleGame):
             costs=np.array(costs, dtype=float),
             bases=np.array([cut.base / table.largest for cut in self.cuts], dtype=float),
         )
-        self._chances = probabilities(self._floats.points, space.n)  # [distribution, histogram]
+        self._chances = space.samples.chances(self._floats.points)  # [distribution, histogram]
         average = self._chances.T @ self._floats.costs * len(space.counts) / len(distributions)
         super().__init__(space, len(distributions), 1, 1, average, budget)
 
-    def float_cuts(self, pieces: Array, points: Array) -> FloatCuts:
+    def float_cuts(self, pieces: Ints, points: Floats) -> FloatCuts:
         return FloatCuts(*(part[pieces] for part in self._floats))
 
     def exact_cut(self, piece: int, point: Coordinates) -> Cut:
         return self.cuts[piece]
 
-    def coefficients(self, learner: Array) -> Array:
+    def coefficients(self, learner: Floats) -> Floats:
         plays = self._chances @ learner[self.space.variable]  # [distribution, action]
         risks = (plays * self._floats.costs).sum(axis=1) - self._floats.bases
         return risks[None]
 
     def upper(
-        self, learner: Array, *, known_value: float, slack: float, give_up_above: float
+        self, learner: Floats, *, known_value: float, slack: float, give_up_above: float
     ) -> tuple[ProvedBound[Guarantee], Weighted[Atom]]:
         table, n = self.space.table, self.space.n
         exact = self.space.rounded(learner)
         plays = exact[self.space.variable]
         worst = max(risk_at(table, n, plays, cut.point, self.budget) for cut in self.cuts)
         worst /= table.largest
-        return ProvedBound(worst, Guarantee(exact, None)), []
+        return ProvedBound(worst, Guarantee(exact, ())), []

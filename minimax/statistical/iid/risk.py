@@ -10,7 +10,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Exacts, Floats, Ints
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution
 from minimax.core.proof import spread
@@ -20,12 +20,17 @@ from minimax.numerics.bernstein.simplex import bernstein
 from minimax.numerics.bernstein.simplex.polynomials import Polynomials, TooManyCells
 from minimax.numerics.bernstein.simplex.tree import Tree
 from minimax.numerics.integers import over_common, ratio
+from minimax.numerics.tables import UNLIMITED
 from minimax.statistical.iid import method_choice
 from minimax.statistical.iid.proof import Cover
+from minimax.statistical.iid.samples import Samples
 from minimax.statistical.iid.squares import maximum_by_squares
+from minimax.statistical.iid.variables import Space
 
 Coordinates = Sequence[float | Fraction]  # a point of a piece
 _FOR_EXACT = Fraction(1, 10**12)  # the width to fall back on, near the finest that floats reach
+_PLAY_WORK = 3e-6  # seconds to make one chance of a learner exact, and use it: see `Budget.spend`
+_BLOCK = 1024  # histograms whose long integers are multiplied between two looks at the budget
 
 
 def covers_of(comparators: Sequence[int], tree: Tree, budget: Budget) -> tuple[Cover, ...]:
@@ -40,7 +45,6 @@ class WorstCase:
     point: Distribution
     lower: Fraction  # the excess risk at `point` is at least this
     upper: Fraction
-    tree: Tree | None  # the search that proved `upper`, unless squares did
     covers: tuple[Cover, ...]  # what proves `upper`, as a proof holds it
 
 
@@ -58,20 +62,20 @@ class Risk:
     faces : [piece, vertex]
         The outcome at each vertex.
     rows : [piece][histogram of the face]
-        Its position among the histograms of all outcomes.
+        Its position among the `samples`, which by default are all histograms of all outcomes.
     loss, float_loss : [action, outcome]
     base, float_base : [piece, vertex]
         The comparator's loss.
     """
 
-    def __init__(self, table: Table, n: int, comparators: Sequence[int]) -> None:
+    def __init__(
+        self, table: Table, n: int, comparators: Sequence[int], samples: Samples | None = None
+    ) -> None:
         self.table, self.n, self.comparators = table, n, list(comparators)
         self.faces = np.array([table.face(f) for f in comparators])
         self.k, self.degree = self.faces.shape[1], n + 1
-        if table.fits:
-            self.rows = [self._positions(face) for face in self.faces]
-        else:
-            self.rows = [np.arange(hist.count(self.k, n))] * len(self.faces)
+        samples = samples or Samples(table.outcome_count, n, UNLIMITED)
+        self.rows = [samples.on_face(face) for face in self.faces]
 
         self.loss = np.array(table.loss, dtype=object)
         reference = np.array([table.reference[f] for f in comparators], dtype=object)
@@ -79,17 +83,16 @@ class Risk:
         self.float_loss = ratio(self.loss, table.largest)
         self.float_base = ratio(self.base, table.largest)
 
-    def _positions(self, face: Array) -> Array:
-        own = hist.histograms(self.k, self.n)
-        embedded = np.zeros((len(own), self.table.outcome_count), dtype=np.int64)
-        embedded[:, face] = own
-        return hist.rank(embedded)
+    @classmethod
+    def of(cls, space: Space) -> Risk:
+        """The risk of the learners of a space, against one comparator of each orbit."""
+        return cls(space.table, space.n, space.comparators, space.samples)
 
-    def floats(self, learner: Array) -> Array:
+    def floats(self, learner: Floats) -> Floats:
         """``[coefficient, piece]`` in floats, with no bound on their error."""
         return self._times_degree(learner @ self.float_loss, self.float_base) / self.degree
 
-    def exact(self, learner: Array, budget: Budget) -> Polynomials:
+    def exact(self, learner: Exacts, budget: Budget) -> Polynomials:
         """The polynomials of a learner whose entries are fractions."""
         numerators, denominator = over_common(learner.ravel())
         whole = np.array(numerators, dtype=object).reshape(learner.shape)
@@ -97,7 +100,9 @@ class Risk:
         count = len(self.faces) * hist.count(self.k, self.degree)
         # Each is held about four times while it is made, as a Python integer.
         budget.require(count, "polynomial coefficients", 4 * (40 + scale.bit_length() / 8))
-        losses = np.array([play @ self.loss for play in budget.watch(whole)])
+        budget.spend(_PLAY_WORK * whole.size)
+        blocks = np.array_split(whole, 1 + len(whole) // _BLOCK)
+        losses = np.vstack([block @ self.loss for block in budget.watch(blocks)])
         coefficients = self._times_degree(losses, self.base * denominator)
         return Polynomials(coefficients, scale, self.k, self.degree)
 
@@ -111,7 +116,7 @@ class Risk:
         learners_part = bernstein.times_linear(losses, self.k, self.n)
         return learners_part[:, None] - hist.histograms(self.k, self.degree) @ base.T
 
-    def worst(self, learner: Array, width: Fraction, budget: Budget) -> WorstCase:
+    def worst(self, learner: Exacts, width: Fraction, budget: Budget) -> WorstCase:
         """The worst case of an exact learner, to a `width` in the table's units.
 
         The search is scaled to this learner's own risk, so rows that it never plays do not matter.
@@ -131,10 +136,10 @@ class Risk:
             with contextlib.suppress(TooManyCells):
                 return self.worst_by_cells(learner, width, budget, allowed.first)
         covers = tuple(Cover(f, (None,), own) for f, own in zip(self.comparators, squares))
-        return WorstCase(self.distribution(*peak), value * size, upper * size, None, covers)
+        return WorstCase(self.distribution(*peak), value * size, upper * size, covers)
 
     def _scaled(
-        self, learner: Array, width: Fraction, budget: Budget
+        self, learner: Exacts, width: Fraction, budget: Budget
     ) -> tuple[Polynomials, Fraction, Fraction]:
         """The risk over its own size, that size in the table's units, and the width over it."""
         polynomials = self.exact(learner, budget)
@@ -144,29 +149,29 @@ class Risk:
         return replace(polynomials, denominator=top), size, relative
 
     def worst_by_cells(
-        self, learner: Array, width: Fraction, budget: Budget, work: float = math.inf
+        self, learner: Exacts, width: Fraction, budget: Budget, work: float = math.inf
     ) -> WorstCase:
-        """As `worst`, by branch and bound alone. Past `work`, it raises `TooManyCells`."""
+        """The worst case by branch and bound alone. Past `work`, it raises `TooManyCells`."""
         polynomials, size, relative = self._scaled(learner, width, budget)
         peak, value, bound = polynomials.maximum(relative, budget, work)
-        assert bound.upper is not None  # the search had no ceiling
+        assert bound.upper is not None  # the search had no height at which to give up
         point = self.distribution(*peak)
         covers = covers_of(self.comparators, bound.tree, budget)
-        return WorstCase(point, value * size, bound.upper * size, bound.tree, covers)
+        return WorstCase(point, value * size, bound.upper * size, covers)
 
     def distribution(self, piece: int, point: Coordinates) -> Distribution:
         """A point of a piece, as a distribution over all outcomes."""
         weights = [Fraction(x) for x in point]
         return spread(weights, self.faces[piece].tolist(), self.table.outcome_count)
 
-    def float_distributions(self, pieces: Array, points: Array) -> Array:
-        """``[point, outcome]``: the same for many points, in floats."""
+    def float_distributions(self, pieces: Ints, points: Floats) -> Floats:
+        """``[point, outcome]``: points of pieces, as distributions over all outcomes in floats."""
         full = np.zeros((len(points), self.table.outcome_count))
         np.put_along_axis(full, self.faces[pieces], points, axis=1)
         return full
 
 
-def risk_at(table: Table, n: int, learner: Array, point: Distribution, budget: Budget) -> Fraction:
+def risk_at(table: Table, n: int, learner: Exacts, point: Distribution, budget: Budget) -> Fraction:
     """The exact excess risk of ``learner[histogram, action]`` under one P, in the table's units."""
     weights, scale = over_common(point)
     numerators, denominator = over_common(learner.ravel())

@@ -30,10 +30,10 @@ class Slopes(NamedTuple):
         return self.rows @ learner - self.constants
 
 
-def slopes(arena: Faces, piece: int, point: Array) -> Slopes:
+def slopes(game: Faces, piece: int, point: Array) -> Slopes:
     """The slopes at a point of fractions, decimals or complex floats, in the same arithmetic."""
-    arena.budget.check()
-    risk, space, n = arena.risk, arena.space, arena.space.n
+    game.budget.check()
+    risk, space, n = game.risk, game.space, game.space.n
     one = point[0] * 0 + 1  # of the point's own type
     if point.dtype == object:
         loss, base, scale = risk.loss, risk.base, one / ((n + 1) * space.table.largest)

@@ -13,7 +13,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from fractions import Fraction
 
 import numpy as np
 
@@ -22,7 +21,7 @@ from minimax.base.numbers import Distribution, Indices, Rows
 from minimax.core.proof import spread
 from minimax.core.table import Table
 from minimax.numerics.integers import ratio
-from minimax.numerics.linear import exact_lp
+from minimax.statistical.iid.dominance import Mixture, mixture_of
 
 Substitutes = Mapping[int, Distribution]  # for an outcome that is removed, over those that are kept
 
@@ -66,20 +65,20 @@ def _profiles(table: Table, budget: Budget) -> list[Indices]:
     return list(zip(*dict.fromkeys(rows)))
 
 
-def _mixtures(points: list[Indices], budget: Budget) -> dict[Indices, dict[Indices, Fraction]]:
+def _mixtures(points: list[Indices], budget: Budget) -> dict[Indices, Mixture]:
     """For each of some distinct points that is no corner of their hull, its weight on corners."""
     if len(points) <= 2 or len(points) ** 2 * len(points[0]) > _MOST_ENTRIES:
         return {}
     corners, doubtful = _plain_corners(points)
     # Outer points come first, so that few are kept which a later one shows to be interior.
     for point in doubtful:
-        if _mixture(point, corners, budget) is None:
+        if _mean_of(point, corners, budget) is None:
             corners.append(point)
     for point in [point for point in doubtful if point in corners]:
         others = [corner for corner in corners if corner != point]
-        if _mixture(point, others, budget) is not None:
+        if _mean_of(point, others, budget) is not None:
             corners = others
-    found = {point: _mixture(point, corners, budget) for point in doubtful if point not in corners}
+    found = {point: _mean_of(point, corners, budget) for point in doubtful if point not in corners}
     return {point: mixture for point, mixture in found.items() if mixture is not None}
 
 
@@ -101,18 +100,6 @@ def _plain_corners(points: list[Indices]) -> tuple[list[Indices], list[Indices]]
     return corners, [points[i] for i in outside_in if not is_corner[i]]
 
 
-def _mixture(
-    point: Indices, corners: Sequence[Indices], budget: Budget
-) -> dict[Indices, Fraction] | None:
+def _mean_of(point: Indices, corners: Sequence[Indices], budget: Budget) -> Mixture | None:
     """Exact weights of corners whose mean is the point, if there are any."""
-    if not corners:
-        return None
-    program = exact_lp.ExactProgram(len(corners), {})
-    program.add(dict.fromkeys(range(len(corners)), 1), 1, equal=True)
-    for row, entry in budget.watch(zip(zip(*corners), point)):
-        program.add(dict(enumerate(row)), entry, equal=True)
-    solution = exact_lp.solve(program, budget)
-    if solution is None:
-        return None
-    weights, _ = solution
-    return {corner: weight for corner, weight in zip(corners, weights) if weight}
+    return mixture_of(corners, point, budget, equal=True) if corners else None

@@ -7,10 +7,10 @@ import pytest
 
 from minimax.base.budget import Budget, Limits
 from minimax.base.errors import LimitError
-from minimax.numerics.histograms import histograms, probabilities
+from minimax.numerics.histograms import histograms
 from minimax.numerics.sum_of_squares import interior, low_rank
 from minimax.numerics.sum_of_squares.descent import descend
-from minimax.numerics.sum_of_squares.layout import Layout, elevation
+from minimax.numerics.sum_of_squares.layout import Layout
 from minimax.numerics.sum_of_squares.program import Learners, Program
 
 
@@ -36,12 +36,6 @@ def test_the_exact_bound_is_near_the_maximum_and_not_below(method, error, symmet
 def test_the_time_limit_holds_within_one_iteration(method):
     with pytest.raises(LimitError):
         next(method.iterates(all_differ([])[2], Budget(Limits(seconds=1e-9))))
-
-
-def test_elevation_keeps_the_polynomial():
-    coefficients, point = np.arange(6.0) ** 2, np.array([[0.2, 0.3, 0.5]])
-    raised = elevation(3, 2, Budget()) @ coefficients
-    assert probabilities(point, 3) @ raised == pytest.approx(probabilities(point, 2) @ coefficients)
 
 
 def test_the_descent_follows_a_curved_valley():

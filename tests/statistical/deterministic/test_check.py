@@ -7,7 +7,6 @@ import pytest
 
 import minimax as mm
 from minimax.base.budget import Budget
-from minimax.online.questions import SeqQuestion
 from minimax.statistical.deterministic.check import check
 from minimax.statistical.deterministic.proof import Assignment
 from minimax.statistical.iid.proof import Cover
@@ -35,11 +34,11 @@ def test_one_poor_refutation_lowers_the_bound():
 @pytest.mark.parametrize(
     ("question", "message"),
     [
-        (SeqQuestion.ask(BIT, 1, randomized=False), "does not apply to this game"),
         (IidQuestion(mm.problems.log_loss(), 0, randomized=False), "to a convex game"),
         (IidQuestion.ask(BIT, 0), "to a randomised learner"),
         (IidQuestion.ask(BIT, 0, randomized=False, distributions=[(1, 0)]), "not in the list"),
     ],
+    ids=["convex", "randomised", "confined"],
 )
 def test_another_question(question, message):
     with pytest.raises(mm.CertificateError, match=message):
@@ -55,6 +54,7 @@ def test_another_question(question, message):
         ({"learner": {(0, 0): (0, 0)}}, "Learner"),
         ({"learner": {(1, 0): (1, 0)}}, "Learner"),
     ],
+    ids=["too few", "too many", "no such distribution", "no share", "wrong histogram"],
 )
 def test_a_damaged_proof(changes, message):
     with pytest.raises(mm.CertificateError, match=message):

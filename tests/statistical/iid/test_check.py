@@ -9,10 +9,10 @@ import minimax as mm
 from minimax.base.budget import Budget, Limits
 from minimax.checking.game import game_of
 from minimax.core.reduction import Reduction, Symmetry
-from minimax.online.questions import SeqQuestion
-from minimax.statistical.iid.check import check, risk
+from minimax.statistical.iid.check import check, check_learner, risk
 from minimax.statistical.iid.proof import Cover, Sample
 from minimax.statistical.questions import IidQuestion
+from tests.forgery import rejects as rejected
 
 BIT = mm.Problem([[0, 1], [1, 0]])
 QUESTION = IidQuestion.ask(BIT, 0)
@@ -43,10 +43,6 @@ def test_without_the_symmetry_the_prior_is_not_spread():
     assert check(QUESTION, replace(PLAIN, covers=covers), Budget()) == (0, F(1, 2))
 
 
-def test_another_kind_of_value():
-    rejects("does not apply to this game", SeqQuestion.ask(BIT, 1))
-
-
 def test_a_convex_game():
     rejects("does not apply to a convex game", IidQuestion.ask(mm.problems.log_loss(), 0))
 
@@ -71,6 +67,25 @@ def test_a_learner_that_is_not_symmetric():
 def test_a_learner_that_is_incomplete_or_no_distribution():
     rejects("Learner", learner={})
     rejects("Learner", learner={(0, 0): (F(0), F(0))})
+
+
+def test_a_realizable_learner_needs_exactly_the_samples_that_can_occur():
+    solution = mm.iid_value(mm.problems.thresholds(2), 2, realizable=True, tol=1e-3)
+    learner = dict(solution._proof.learner)
+    assert len(learner) == 7  # of the 10 histograms of two draws
+    mm.verify(solution)
+
+    impossible = (1, 1, 0, 0)  # both labels at the first point
+    first, play = next(iter(learner.items()))
+    rejected("a histogram is missing", solution, learner={**learner, impossible: play})
+    del learner[first]
+    rejected("a histogram is missing", solution, learner={**learner, impossible: play})
+
+
+def test_a_short_proof_cannot_make_the_check_list_a_huge_face():
+    question = IidQuestion.ask(mm.problems.thresholds(8), 10**6, realizable=True)
+    with pytest.raises(mm.CertificateError, match="a histogram is missing"):
+        check_learner(game_of(question, Budget()), question.n, {}, (), Budget())
 
 
 def test_a_sample_without_a_play():

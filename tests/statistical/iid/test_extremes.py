@@ -9,8 +9,7 @@ import pytest
 import minimax as mm
 from minimax.base.budget import Budget
 from minimax.numerics.linear.highs import FloatProgram
-from minimax.statistical.iid import solve
-from minimax.statistical.iid.dominance import capped
+from minimax.statistical.iid import refine
 from minimax.statistical.iid.risk import Risk
 from minimax.statistical.questions import IidQuestion
 from tests import naive
@@ -40,7 +39,7 @@ def test_the_master_does_without_its_float_solver(monkeypatch):
 
 
 def test_exact_arithmetic_goes_on_where_newtons_method_fails(monkeypatch):
-    monkeypatch.setattr(solve, "saddles", lambda *args: iter(()))
+    monkeypatch.setattr(refine, "saddles", lambda *args: iter(()))
     solution = mm.verify(mm.iid_value(BIT, 3, tol=1e-16))
     assert (16 * solution.lower + 9) ** 2 < 108 < (16 * solution.upper + 9) ** 2
 
@@ -56,18 +55,9 @@ def test_a_huge_dominated_row_changes_nothing(row, reference):
     assert solution.upper - solution.lower <= F(1, 10**9)
 
 
-def test_heirs_share_a_capped_action_so_that_the_learner_stays_symmetric():
-    table = IidQuestion.ask(mm.Problem([[0, 1], [1, 0], [HUGE, HUGE]]), 1).table
-    game = capped(table, Budget())
-    assert game.table.largest == 1
-    learner = np.array([[F(1, 2), F(0), F(1, 2)]])
-    assert game.restored(learner).tolist() == [[F(3, 4), F(1, 4), 0]]
-
-
 @pytest.mark.parametrize("digits", [30, pytest.param(400, marks=pytest.mark.slow)])
-def test_a_huge_row_that_is_not_dominated_is_not_capped(digits):
+def test_a_huge_row_that_is_not_dominated_stays(digits):
     game = mm.Problem([*LOPSIDED.loss, [10**digits, -1]], reference=[0, 1])
-    assert not capped(IidQuestion.ask(game, 1).table, Budget()).heirs
     assert naive.near(mm.verify(mm.iid_value(game, 1, tol=1e-6)), "0.360000")
 
 

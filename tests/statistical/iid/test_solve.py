@@ -6,6 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import minimax as mm
+from minimax.base.budget import Budget
+from minimax.statistical.iid.solve import SOLVER
+from minimax.statistical.questions import IidQuestion
 from tests import naive
 from tests.naive import ABSTAIN, BETTER, BIT, CYCLIC, LOPSIDED, UNEVEN
 from tests.references import linprog_game
@@ -80,10 +83,10 @@ def test_thirty_digits_of_random_games(seed):
     assert naive.overlap(fine, mm.iid_value(game, 3))
 
 
-def test_demanding_an_exact_irrational_value_raises_with_the_interval():
-    with pytest.raises(mm.LimitError, match=r"lies in \[0.08701905") as caught:
-        mm.iid_value(BIT, 3, tol=0)
-    assert naive.near(mm.verify(caught.value.partial), "0.0870190528")
+def test_this_method_leaves_an_irrational_value_as_an_interval():
+    *_, last = SOLVER.solve(IidQuestion.ask(BIT, 3), F(0), Budget())
+    assert (16 * last.lower + 9) ** 2 < 108 < (16 * last.upper + 9) ** 2
+    assert last.width <= F(1, 10**11)
 
 
 @settings(max_examples=25)

@@ -9,7 +9,7 @@ import pytest
 
 import minimax as mm
 from minimax.base.budget import Budget
-from minimax.statistical.iid import solve
+from minimax.statistical.iid import reduce
 from minimax.statistical.iid.proof import Sample, Substituted
 from minimax.statistical.iid.substitutes import without_interior
 from minimax.statistical.questions import IidQuestion
@@ -50,10 +50,15 @@ def test_an_outcome_just_outside_the_hull_stays():
             [(0, 1), (1, 0)], labels=(0, 1, 2), loss=[[0, 2, 1], [2, 0, 1], [1, 1, 1]]
         ),
     ],
+    ids=["table", "fewer comparators", "class"],
 )
 def test_the_value_is_that_with_every_outcome(problem):
     fewer = mm.verify(mm.iid_value(problem, 1, tol=1e-5))
-    with mock.patch.object(solve, "without_interior", lambda full, budget: (full, {})):
+    with mock.patch.multiple(
+        reduce,
+        without_interior=lambda full, budget: (full, {}),
+        without_dominated=lambda full, budget: (full, {}, {}),
+    ):
         every = mm.iid_value(problem, 1, tol=1e-5)
     assert (type(fewer._proof), type(every._proof)) == (Substituted, Sample)
     assert max(fewer.lower, every.lower) <= min(fewer.upper, every.upper)

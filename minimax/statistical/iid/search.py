@@ -1,0 +1,117 @@
+"""The search in floats for an optimal learner and a least favourable prior, with its proofs.
+
+Newton's method on the prior goes first. If it stalls, the linear program takes over from the atoms
+that it has found. Either way `numerics.double_oracle` decides when a proof is worth its cost.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+
+from minimax.base.arrays import Floats
+from minimax.numerics.bernstein.simplex.ascent import Atom
+from minimax.numerics.bernstein.simplex.polynomials import TooManyCells
+from minimax.numerics.double_oracle import FINEST, Search, Weighted, double_oracle
+from minimax.statistical.iid.central_path import CentralPath
+from minimax.statistical.iid.restricted_game import Faces, SampleStage
+from minimax.statistical.iid.smoothing import soft_minima
+
+_BRIEF = 2e7  # coefficients of cells, about half a second: a proof this short needs no rough one
+_ROUGH = 9e-4  # of the value: the width of a rough proof, at which a default call may end
+_PATIENCE = 15  # rounds in which the gap must halve; one or two are usual
+_FIRST_BARRIER = (
+    3e-3  # the first learner mixes the actions whose risks are about this near the best
+)
+
+
+def stages(game: Faces, width: Fraction, least: Fraction) -> Iterator[SampleStage]:
+    """Ever narrower proved intervals, down to `width` or until floats are exhausted.
+
+    The value is known to be at least `least`.
+    """
+    if game.space.n and game.k > 1:  # otherwise the game is one small linear program
+        newton = NewtonSearch(game, max(float(width), FINEST), float(least))
+        for stage in _by_newton(game, newton):
+            yield stage
+            if stage.upper.value - stage.lower.value <= width:
+                return
+        game.seeds = [atom for _, atom in newton.prior]
+    yield from double_oracle(game, width)
+
+
+def _by_newton(game: Faces, newton: NewtonSearch) -> Iterator[SampleStage]:
+    """One proof at the end if that is brief. If it is not, a rough one comes before it."""
+    with contextlib.suppress(TooManyCells), game.allowing(_BRIEF):
+        yield from double_oracle(game, newton.width, search=newton)
+        return
+    newton.first_goal = _ROUGH * max(abs(newton.low), abs(newton.high))
+    yield from double_oracle(game, newton.width, search=newton)
+
+
+class NewtonSearch(Search[Atom, Floats]):
+    """Rounds of `CentralPath` in place of those of the double oracle."""
+
+    first_goal = 0.0
+    leap = math.inf  # a proof costs about as much as the search, so none is made on the way
+
+    def __init__(self, game: Faces, width: float, least: float) -> None:
+        super().__init__(game, width)
+        self.faces, self.least = game, least
+        scores = game.scores
+        _, plays, _ = soft_minima(
+            scores.diffuse, _FIRST_BARRIER * scores.shares / len(scores.diffuse)
+        )
+        self.learner = scores.learner(plays)
+        self._peaks = game.worst_points(self.learner, [])
+        self.high, worst = self._peaks[0]
+        self.prior = [(1.0, worst)]
+        self.low = scores.bayes(game.float_atoms(self.prior))
+        self._path: CentralPath | None = None
+        self._missed: list[Atom] = []  # points that a proof found, and the local search did not
+        self._gap_to_halve, self._rounds_left = math.inf, _PATIENCE
+
+    def play_round(self) -> bool:
+        """Take a round, and keep its strategies if they are the best. False if it has stalled."""
+        self._rounds_left -= 1
+        if self.gap < self._gap_to_halve / 2:
+            self._gap_to_halve, self._rounds_left = self.gap, _PATIENCE
+        try:
+            with np.errstate(all="raise", under="ignore"):
+                self._follow_path()
+        except (ArithmeticError, np.linalg.LinAlgError):
+            return False  # the game's numbers span more than floats can hold
+        return self._rounds_left > 0
+
+    def _follow_path(self) -> None:
+        scores = self.faces.scores
+        if self._path is None:
+            least = min(self.least, self.high - self.width)
+            self._path = CentralPath(scores, self._peaks, least, self.faces.budget)
+        else:
+            self._path.advance(self._peaks, self.width / 3)
+        path = self._path
+        path.centre()
+
+        learner = scores.learner(path.plays)
+        self._peaks = self.faces.worst_points(learner, path.starts() + self._missed)
+        highest, _ = self._peaks[0]
+        if highest < self.high:
+            self.high, self.learner = highest, learner
+        if (bayes := scores.bayes(path.atoms)) > self.low:
+            self.low, self.prior = bayes, path.atoms.weighted()
+
+    def notice(self, learner: Floats, met: Weighted[Atom]) -> None:
+        if not met:
+            return
+        self._missed += [point for _, point in met]
+        highest, _ = self.faces.worst_points(learner, self._missed)[0]
+        self.high = max(self.high, highest, *(value for value, _ in met))
+        self._gap_to_halve, self._rounds_left = self.gap, _PATIENCE
+        if self._path is not None:
+            latest = self.faces.scores.learner(self._path.plays)
+            self._peaks = self.faces.worst_points(latest, self._path.starts() + self._missed)
