@@ -54,10 +54,11 @@ _LATER = 0.01  # seconds
 
 # The work of a solve, in seconds, fitted to the masters of random tables: see `Budget.spend`.
 _SOLVE_WORK = 5e-4
-_ENTRY_WORK = 2e-9  # of one pivot, for each entry of the matrix...
-_LINE_WORK = 2e-8  # ...and for each row and column
+_ENTRY_WORK = 2.5e-9  # of one pivot, for each entry of the matrix...
+_LINE_WORK = 1e-8  # ...and for each row and column
 _SETUP_PIVOTS = 50  # scaling and factoring cost about as much as this many pivots
 _PIVOTS_PER_STEP = 50  # and so does a step of the interior-point method
+_SAVING = 0.98  # the share of that work which the first pivots of a model do without
 _FIRST_STRETCH = 2.0
 
 
@@ -72,6 +73,7 @@ class FloatProgram:
         self.thread_from = _THREAD_FROM  # a caller whose solves take few pivots may raise it
         self._model = highspy.Highs()
         self._whole = True  # whether HiGHS has accepted every row and column
+        self._pivots = 0  # in all the solves so far
         self.set(**(_DEFAULTS | options))
 
     def set(self, **options: Option) -> None:
@@ -178,15 +180,19 @@ class FloatProgram:
         most = min(_PIVOTS_PER_LINE * lines, _LARGEST_OPTION)
         pivot_work = _ENTRY_WORK * model.getNumNz() + _LINE_WORK * lines
         # A default call must be able to end when its work is done, so its solves come in stretches.
-        pivots = (
-            min(most, math.ceil(_FIRST_STRETCH / pivot_work)) if self.budget.is_aiming else most
-        )
+        pivots = most
+        if self.budget.is_aiming:
+            pivots = min(most, math.ceil(_FIRST_STRETCH / pivot_work))
         while True:
             self._run(pivots)
             info = model.getInfo()
-            steps = info.simplex_iteration_count + _PIVOTS_PER_STEP * info.ipm_iteration_count
+            made = max(0, info.simplex_iteration_count)
+            # The first pivot in each row is on a basis that is still nearly the identity.
+            cheap = min(made, max(0, model.getNumRow() - self._pivots))
+            self._pivots += made
+            steps = made - _SAVING * cheap + _PIVOTS_PER_STEP * info.ipm_iteration_count
             self.budget.spend(_SOLVE_WORK + pivot_work * (_SETUP_PIVOTS + max(0, steps)))
-            if info.simplex_iteration_count < pivots or pivots == most:
+            if made < pivots or pivots == most:
                 break
             pivots = min(most, 2 * pivots)  # after presolve, a stretch starts from nothing
         if model.getModelStatus() != highspy.HighsModelStatus.kOptimal:

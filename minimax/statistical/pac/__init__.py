@@ -22,12 +22,15 @@ There the chance of failure is the polynomial
 
     sum_h Pr[h] sum_(a fails) q[h, a],
 
-which is linear in q. From here on the double oracle runs as for V^iid (`arena`).
+which is linear in q. From here on the double oracle runs as for V^iid (`restricted_game`).
 
 In the agnostic game each comparator f takes the part of the target, over the whole simplex, with
 the hyperplanes ``L(y) - L(f) = epsilon``. The chance of failure is the largest of these, since more
 outputs fail against a better comparator. For the same reason a cell is dropped once another
 comparator is better throughout it.
+
+The pieces are far too many to list. But on any cell, the same sum over the outputs that fail
+*somewhere* in it is an upper bound. So a cell is cut only while that is too high (`failure`).
 
 **Why it is right.** On its hyperplane an output does not fail, so the chance on a piece's boundary
 is at most the piece's polynomial. The supremum is therefore the largest of the polynomials' maxima

@@ -45,33 +45,22 @@ from minimax.statistical.questions import PacQuestion
 _BITS = 100
 
 
-def check(question: Question, proof: Pac, budget: Budget) -> Bounds:
+def check(question: PacQuestion, proof: Pac, budget: Budget) -> Bounds:
     """The least chance of failure under the prior, and a bound on the learner's largest."""
-    applies = isinstance(question, PacQuestion)
-    require(applies, "Claim", f"the method {proof.method!r} does not apply to this game")
-    assert isinstance(question, PacQuestion)
-
-    game = reduce(_whole_outputs(question, budget), proof.reduction, budget)
+    game = reduce(whole_outputs(question, budget), proof.reduction, budget)
     n, symmetries = question.n, proof.reduction.symmetries
     threshold = question.epsilon / game.unit
     check_learner(game, n, proof.learner, symmetries, budget)
     check_prior(question, game, proof.prior, budget)
     check_covers(game, proof.covers, symmetries, budget)
 
-    def failures(point: Distribution) -> list[int]:
-        base = 0 if question.realizable else game.best(point)
-        return [int(dot(point, row) - base > threshold) for row in game.loss]
-
-    lower = bayes_cost(game, n, proof.prior, symmetries, failures, budget)
-    upper = Fraction(0)
-    pieces = iter(proof.pieces)
-    for cover in proof.covers:
-        failing = _failing_outputs(game, cover.comparator, threshold)
-        upper = max(upper, _worst_chance(game, n, proof.learner, cover, failing, pieces, budget))
-    return lower, min(upper, Fraction(1))
+    costs = functools.partial(failures, game, threshold)
+    lower = bayes_cost(game, n, proof.prior, symmetries, costs, budget)
+    upper = worst_failure(game, n, threshold, proof.learner, proof.covers, proof.pieces, budget)
+    return lower, upper
 
 
-def _whole_outputs(question: PacQuestion, budget: Budget) -> Game:
+def whole_outputs(question: Question, budget: Budget) -> Game:
     """The game whose actions are the outputs. It has `fits` only if the data are realizable."""
     if not isinstance(question.problem, SupervisedProblem):
         return game_of(question, budget)
@@ -79,6 +68,30 @@ def _whole_outputs(question: PacQuestion, budget: Budget) -> Game:
     if question.realizable:
         return game
     return replace(game, fits=None)
+
+
+def failures(game: Game, threshold: Fraction, point: Distribution) -> list[int]:
+    """For each output, 1 if it fails under this distribution, and 0 if not."""
+    base = game.best(point) if game.fits is None else 0
+    return [int(dot(point, row) - base > threshold) for row in game.loss]
+
+
+def worst_failure(
+    game: Game,
+    n: int,
+    threshold: Fraction,
+    learner: Plays,
+    covers: Sequence[Cover],
+    pieces: Sequence[Cells],
+    budget: Budget,
+) -> Fraction:
+    """A bound on the learner's chance of failure, for the targets that have covers."""
+    upper = Fraction(0)
+    trees = iter(pieces)
+    for cover in covers:
+        failing = _failing_outputs(game, cover.comparator, threshold)
+        upper = max(upper, _worst_chance(game, n, learner, cover, failing, trees, budget))
+    return min(upper, Fraction(1))
 
 
 def _failing_outputs(
@@ -139,7 +152,7 @@ def _worst_chance(
             continue
         outputs = sorted({output for vertex in vertices for output in failing(vertex)})
         failure = chances[:, outputs].sum(axis=1).tolist()
-        highest = maximum(failure, k, degree, cells, Fraction(0), budget=budget)
+        highest = maximum(failure, k, degree, cells, worst * denominator, budget=budget)
         worst = max(worst, highest / denominator)
     return worst
 

@@ -1,102 +1,144 @@
-"""Cuts each target's simplex into pieces, inside each of which the same outputs fail."""
+"""Cuts a target's simplex into pieces, inside each of which the same outputs fail.
+
+With eight outcomes and outputs there are millions of pieces, of which a proof needs few. So a cell
+is split only when somebody asks for its children. Every sign here is exact.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
 
-import numpy as np
-
-from minimax.base.arrays import Array
 from minimax.base.budget import Budget
-from minimax.core.proof import Cells, Step
-from minimax.numerics.bernstein.simplex import bernstein
+from minimax.numerics.integers import over_common
 
-_PIECE_BYTES = 4000  # a piece's exact vertices, its step and its place in the search
-_ADVICE = "Use fewer outcomes or decisions"
+ADVICE = "Use fewer outcomes or decisions, or a larger tol"
 
+_CELL_BYTES = 600  # a cell, its share of a new vertex, and its step in a proof
+_SPLIT_WORK = 5e-6  # seconds for each vertex of a cell that is split: see `Budget.spend`
 
-class Piece(NamedTuple):
-    vertices: Array  # [vertex, point]: exact distributions over the target's face
-    fails: Array  # [output]: whether it fails inside the piece
-    depth: int  # the splits that made it
+Split = tuple[int, int, Fraction]  # (1 - t) v_i + t v_j replaces vertex j
 
 
-class Partition(NamedTuple):
-    """One target's simplex, cut up."""
+@dataclass(frozen=True, eq=False, slots=True)
+class Vertex:
+    """A distribution, with the values of some linear functions at it, both up to a factor."""
 
-    steps: Cells
-    leaves: list[Piece | None]  # None where another comparator is better throughout
+    weights: tuple[int, ...]
+    heights: tuple[int, ...]
+    above: int  # a bit for each function that is positive here
+    below: int  # and for each that is negative
 
-    @property
-    def pieces(self) -> list[Piece]:
-        return [leaf for leaf in self.leaves if leaf is not None]
+    @classmethod
+    def of(cls, weights: Sequence[int], heights: Sequence[int]) -> Vertex:
+        above = sum(1 << bit for bit, height in enumerate(heights) if height > 0)
+        below = sum(1 << bit for bit, height in enumerate(heights) if height < 0)
+        return cls(tuple(weights), tuple(heights), above, below)
 
-    def carry(self, coefficients: Array, k: int, degree: int, budget: Budget) -> Iterator[Array]:
-        """Polynomials on the whole simplex, rewritten on each piece in turn, in floats."""
-        leaves = iter(self.leaves)
-        stack = [coefficients]
-        for step in budget.watch(self.steps):
-            block = stack.pop()
-            if step is not None:
-                i, j, t = step
-                assert t is not None
-                stack.append(bernstein.split(block, k, degree, j, i, 1 - t, budget))
-                stack.append(bernstein.split(block, k, degree, i, j, t, budget))
-            elif next(leaves) is not None:
-                yield block
+    def in_floats(self) -> list[float]:
+        total = sum(self.weights)
+        return [weight / total for weight in self.weights]
 
 
-def cut_up(margins: Array, leads: Array, budget: Budget) -> Partition:
-    """Split edges until no output's margin changes sign within a cell.
+@dataclass(eq=False, slots=True)
+class Cell:
+    """A simplex of distributions. Sets of outputs are the bits of an integer."""
 
-    Both arrays hold exact linear functions of P, by their values at the simplex's vertices. An
-    output fails where ``margins[output]`` is positive, and another comparator is better than the
-    target where ``leads[comparator]`` is.
+    target: int
+    vertices: list[Vertex]
+    failing: int  # the outputs that fail somewhere in it
+    mixed: int  # those of them that do not fail throughout its inside. A piece has none.
+    is_outdone: bool  # whether another comparator is better throughout, so that it does not count
+    parent: Cell | None
+    children: tuple[tuple[Cell, Split], ...] = ()  # empty until they are asked for
+
+
+class Cutter:
+    """One target's tree of cells.
+
+    Both arguments hold linear functions of P, by their values at the simplex's vertices. An output
+    fails where ``margins[output]`` is positive, and another comparator is better than the target
+    where ``leads[comparator]`` is.
     """
-    k = margins.shape[1]
-    corners = np.eye(k, dtype=int).astype(object) + Fraction(0)
-    distinct = np.array(sorted(set(map(tuple, margins))), dtype=object)
 
-    steps: list[Step] = []
-    leaves: list[Piece | None] = []
-    # Each array of a cell has a column for each of its vertices.
-    stack = [(corners, distinct, leads, 0)]
-    while stack:
-        budget.check(advice=_ADVICE)
-        budget.require(len(leaves), "pieces", _PIECE_BYTES, _ADVICE)
-        points, heights, leads, depth = stack.pop()
-        leads = leads[(leads > 0).any(axis=1)]
-        heights = heights[(heights > 0).any(axis=1) & (heights < 0).any(axis=1)]
-        if (leads >= 0).all(axis=1).any():
-            steps.append(None)
-            leaves.append(None)
-        elif not len(heights):
-            fails = margins @ points.sum(axis=1) > 0  # at the centre, and so throughout the inside
-            steps.append(None)
-            leaves.append(Piece(points.T, fails, depth))
-        else:
-            i, j, t = _best_split(heights)
-            steps.append((i, j, t))
-            for edge in ((j, i, 1 - t), (i, j, t)):  # the first child is popped first
-                child = [_with_new_vertex(values, *edge) for values in (points, heights, leads)]
-                stack.append((child[0], child[1], child[2], depth + 1))
-    return Partition(tuple(steps), leaves)
+    def __init__(
+        self,
+        target: int,
+        margins: Sequence[Sequence[Fraction]],
+        leads: Sequence[Sequence[Fraction]],
+        budget: Budget,
+    ) -> None:
+        self._target, self._budget = target, budget
+        self._outputs = len(margins)
+        self._cells = 1
+        # Where a function's hyperplane crosses an edge, since many cells share the edge.
+        self._crossings: dict[tuple[Vertex, Vertex, int], tuple[Vertex, Fraction, Fraction]] = {}
+        functions = [over_common(row)[0] for row in budget.watch([*margins, *leads])]
+        k = len(margins[0])
+        corners = [
+            Vertex.of([int(z == corner) for z in range(k)], heights)
+            for corner, heights in enumerate(zip(*functions))
+        ]
+        self.root = self._cell(corners, None)
+
+    def _cell(self, vertices: list[Vertex], parent: Cell | None) -> Cell:
+        above = below = 0
+        for vertex in vertices:
+            above |= vertex.above
+            below |= vertex.below
+        failing = above % (1 << self._outputs)
+        is_outdone = (above & ~below) >> self._outputs != 0
+        return Cell(self._target, vertices, failing, failing & below, is_outdone, parent)
+
+    def children(self, cell: Cell) -> tuple[tuple[Cell, Split], ...]:
+        """The two parts of a mixed cell, which is split where a hyperplane crosses an edge."""
+        if not cell.children:
+            self._cells += 2
+            self._budget.require(self._cells, "cells", _CELL_BYTES, ADVICE)
+            self._budget.spend(_SPLIT_WORK * len(cell.vertices))
+            output, i, j = _best_edge(cell)
+            vertex, t, rest = self._crossing(cell.vertices[i], cell.vertices[j], output)
+            first, second = list(cell.vertices), list(cell.vertices)
+            first[j] = second[i] = vertex
+            cell.children = (
+                (self._cell(first, cell), (i, j, t)),
+                (self._cell(second, cell), (j, i, rest)),
+            )
+        return cell.children
+
+    def _crossing(
+        self, high: Vertex, low: Vertex, output: int
+    ) -> tuple[Vertex, Fraction, Fraction]:
+        """The point between two vertices where the margin is 0, with the shares of low and high."""
+        key = high, low, output
+        if key not in self._crossings:
+            a, b = -low.heights[output], high.heights[output]
+            weights = [a * x + b * y for x, y in zip(high.weights, low.weights)]
+            heights = [a * x + b * y for x, y in zip(high.heights, low.heights)]
+            t = Fraction(b * sum(low.weights), sum(weights))
+            common = math.gcd(*weights)  # the heights are whole multiples of the weights
+            vertex = Vertex.of([x // common for x in weights], [x // common for x in heights])
+            self._crossings[key] = vertex, t, 1 - t
+        return self._crossings[key]
 
 
-def _with_new_vertex(values: Array, i: int, j: int, t: Fraction) -> Array:
-    """``values[function, vertex]``, once ``(1 - t) v_i + t v_j`` replaces vertex j."""
-    result = values.copy()
-    result[:, j] = (1 - t) * values[:, i] + t * values[:, j]
-    return result
+def _best_edge(cell: Cell) -> tuple[int, int, int]:
+    """An output, a vertex at which it fails, and one that is on the other side of its hyperplane.
 
-
-def _best_split(heights: Array) -> tuple[int, int, Fraction]:
-    """Where the first hyperplane crosses an edge. Of its edges, the one that most others cross."""
-    above, below = heights > 0, heights < 0
-    downwards = above.T.astype(int) @ below  # [i, j]: the hyperplanes above at i and below at j
-    crossed_by_first = np.outer(above[0], below[0])
-    scores = (downwards + downwards.T) * crossed_by_first
-    i, j = divmod(int(scores.argmax()), len(scores))
-    return i, j, heights[0, i] / (heights[0, i] - heights[0, j])
+    The output is the one that fails at the fewest vertices, since few splits then free most of the
+    cell from it. On random tables a proof so needs a tenth of the cells that other choices need.
+    Of its edges, the one that most other hyperplanes cross is taken.
+    """
+    vertices, mixed = cell.vertices, cell.mixed
+    outputs = [output for output in range(mixed.bit_length()) if mixed >> output & 1]
+    output = min(outputs, key=lambda a: sum([vertex.above >> a & 1 for vertex in vertices]))
+    highs = [(i, vertex) for i, vertex in enumerate(vertices) if vertex.above >> output & 1]
+    lows = [(j, vertex) for j, vertex in enumerate(vertices) if vertex.below >> output & 1]
+    _, i, j = max(
+        (((high.above & low.below | high.below & low.above) & mixed).bit_count(), i, j)
+        for i, high in highs
+        for j, low in lows
+    )
+    return output, i, j

@@ -8,7 +8,8 @@ from fractions import Fraction as F
 import pytest
 
 import minimax as mm
-from minimax.statistical.pac import restricted_game as arena
+from minimax.numerics.linear.highs import FloatProgram
+from minimax.statistical.pac import failure
 from tests import naive
 
 P = mm.problems
@@ -126,12 +127,29 @@ def test_extreme_entries(scale):
     assert lopsided.upper - lopsided.lower <= 1e-6
 
 
-@pytest.mark.parametrize("realizable", [True, False])
-def test_splitting_anew_agrees_with_dense_transfers(realizable, monkeypatch):
-    game = mm.SupervisedProblem([[0, 0], [0, 1], [1, 1]], proper=True)
-    dense = mm.pac_value(game, 2, "1/4", realizable=realizable)
-    monkeypatch.setattr(arena, "_FEW_SAMPLES", 1)
-    assert naive.overlap(dense, mm.verify(mm.pac_value(game, 2, "1/4", realizable=realizable)))
+def test_a_search_that_prunes_hard_reaches_the_same_value(monkeypatch):
+    game = naive.random_game(1, 5, 4)
+    thorough = agnostic(game, 1, "1/2")
+    monkeypatch.setattr(failure, "_SEARCH_WORK", 0)
+    monkeypatch.setattr(failure, "_AT_ONCE", 100)
+    assert naive.overlap(thorough, agnostic(game, 1, "1/2"))
+
+
+def test_a_wide_tolerance_leaves_most_of_the_simplex_uncut():
+    draw = random.Random(2)
+    game = mm.Problem([[draw.randint(0, 9) for _ in range(7)] for _ in range(7)])
+    solution = agnostic(game, 1, 1, tol=0.3)
+    assert len(solution._proof.pieces) < 20_000
+
+
+def test_an_interval_is_proved_before_the_first_master(monkeypatch):
+    def too_slow(*_):
+        raise mm.LimitError("The time ran out.")
+
+    monkeypatch.setattr(FloatProgram, "solve", too_slow)
+    with pytest.raises(mm.LimitError) as caught:
+        agnostic(TABLE, 2, "1/3")
+    assert 0 < mm.verify(caught.value.partial).lower < caught.value.partial.upper < 1
 
 
 def test_only_the_agnostic_value_names_its_option():

@@ -8,7 +8,7 @@ import pytest
 import minimax as mm
 from minimax.base.budget import Budget
 from minimax.statistical.pac.check import check
-from minimax.statistical.questions import IidQuestion, PacQuestion
+from minimax.statistical.questions import PacQuestion
 
 PAIR = mm.SupervisedProblem([[0, 0], [0, 1]])
 TABLE = mm.Problem([[0, 3, 1], [2, 0, 2], [1, 1, 0]])
@@ -18,11 +18,6 @@ QUESTION = PacQuestion.ask(PAIR, 2, "1/4")
 @pytest.fixture(scope="module")
 def proof():
     return mm.pac_value(PAIR, 2, "1/4")._proof
-
-
-def test_another_kind_of_value(proof):
-    with pytest.raises(mm.CertificateError, match="does not apply to this game"):
-        check(IidQuestion.ask(PAIR, 2, realizable=True), proof, Budget())
 
 
 def test_a_piece_without_cells(proof):

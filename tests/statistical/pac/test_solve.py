@@ -1,5 +1,4 @@
 import itertools
-import warnings
 from fractions import Fraction as F
 
 import pytest
@@ -44,13 +43,9 @@ def test_pac_strategies_against_the_definition(game, epsilon):
         )
 
 
-def test_a_float_near_a_fraction_warns():
-    with pytest.warns(UserWarning, match=r"pass the fraction: Fraction\(1, 3\)"):
-        assert naive.near(mm.pac_value(P.all_functions(3), 3, 1 / 3), "0.416667")
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        for epsilon in (0.25, 0.1, 0.123, 0.001, F(1, 3)):
-            mm.pac_value(PAIR, 1, epsilon)
+def test_the_float_of_a_third_is_a_third():
+    solution = mm.pac_value(P.all_functions(3), 1, 1 / 3)
+    assert solution.lower <= F(7, 12) <= solution.upper
 
 
 def test_pac_sample_complexity():

@@ -53,3 +53,14 @@ def test_a_product_with_the_coordinates():
 def test_a_split_keeps_the_limits(kind, limits):
     with pytest.raises(mm.LimitError):
         bernstein.split(np.ones((5001, 1), kind), 2, 5000, 0, 1, F(1, 2), Budget(limits))
+
+
+@pytest.mark.parametrize("degree", [1, 4, 13])
+def test_each_cell_makes_its_own_split_within_the_bound(degree):
+    splits = [(0, 2, F(1, 3)), (2, 1, F(1, 10**400)), (1, 0, F(6, 7))]
+    block = np.random.default_rng(0).integers(0, 99, (3, count(3, degree), 2))
+    parts = bernstein.split_each(block.astype(float), 3, degree, splits, Budget())
+    for cell, part, (i, j, t) in zip(block.astype(object), parts, splits):
+        exact = bernstein.split(cell, 3, degree, i, j, t) * F(1, t.denominator**degree)
+        errors = [abs(F(x) - y) for x, y in zip(part.ravel(), exact.ravel())]
+        assert max(errors) <= 99 * bernstein.split_error(degree)
