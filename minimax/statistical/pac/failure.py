@@ -20,7 +20,7 @@ from minimax.base.arrays import Bools, Exacts, Floats
 from minimax.base.budget import AMPLE_WORK, MOST_WORK, Budget
 from minimax.base.numbers import Distribution
 from minimax.core.proof import Cells, Step
-from minimax.core.table import Table, dot
+from minimax.core.table import dot
 from minimax.numerics.bernstein.simplex import bernstein, branch
 from minimax.numerics.bernstein.simplex.ascent import Atom
 from minimax.numerics.bernstein.simplex.game import points_met
@@ -72,19 +72,15 @@ class _Walk(NamedTuple):
 class Failure:
     """A learner is ``plays[histogram, output]``. An atom lies in one of the `known` pieces."""
 
-    def __init__(
-        self, table: Table, n: int, comparators: Sequence[int], threshold: Fraction, budget: Budget
-    ) -> None:
-        self.table, self.threshold, self.budget = table, threshold, budget
-        self.risk = Risk(table, n, comparators)
-        self.k = self.risk.k
-        self.degree = max(1, n)  # with no sample, a constant is written as a linear function
-        self._cutters = [self._cutter(target) for target in range(len(comparators))]
+    def __init__(self, risk: Risk, threshold: Fraction, budget: Budget) -> None:
+        """`risk` has the targets, with their faces and the rows of the samples on each."""
+        self.risk, self.table, self.threshold, self.budget = risk, risk.table, threshold, budget
+        self.k = risk.k
+        self.degree = max(1, risk.n)  # with no sample, a constant is written as a linear function
+        self._cutters = [self._cutter(target) for target in range(len(risk.comparators))]
         self._marks = functools.cache(self._marked)
 
-        self._new_pieces = min(
-            _NEW_PIECES, 2 + _AT_ONCE // (len(self.risk.rows[0]) * len(table.loss))
-        )
+        self._new_pieces = min(_NEW_PIECES, 2 + _AT_ONCE // (len(risk.rows[0]) * len(risk.loss)))
         self.known: list[Cell] = []
         self._numbers: dict[Cell, int] = {}  # the place of each piece in that list
         self._holders: set[Cell] = set()  # the mixed cells in which a known piece lies

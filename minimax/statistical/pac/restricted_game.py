@@ -12,7 +12,7 @@ from minimax.base.budget import Budget
 from minimax.numerics.bernstein.simplex.ascent import Atom, on_grid
 from minimax.numerics.double_oracle import ProvedBound, Weighted
 from minimax.statistical.iid.restricted_game import FloatCuts, SampleGame, mean_losses
-from minimax.statistical.iid.risk import Coordinates
+from minimax.statistical.iid.risk import Coordinates, Risk
 from minimax.statistical.iid.variables import Cut, Space
 from minimax.statistical.pac.failure import Failure, FailureBound
 
@@ -27,11 +27,12 @@ class Guarantee(NamedTuple):
     bound: FailureBound
 
 
-class Failures(SampleGame):
+class Failures(SampleGame[Guarantee]):
     """P ranges over the pieces of every target. An output costs 1 where it fails, and else 0."""
 
     def __init__(self, space: Space, threshold: Fraction, budget: Budget) -> None:
-        self.failure = failure = Failure(space.table, space.n, space.comparators, threshold, budget)
+        risk = Risk(space.table, space.n, space.comparators, space.samples)
+        self.failure = failure = Failure(risk, threshold, budget)
         self.guessing = np.full(space.size, 1 / len(space.table.loss))  # a learner that is blind
         failure.coefficients(self.guessing[space.variable])  # which makes the first pieces known
         average = mean_losses(space)

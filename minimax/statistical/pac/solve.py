@@ -19,6 +19,7 @@ from minimax.numerics.double_oracle import FINEST, ProvedBound, double_oracle
 from minimax.numerics.histograms import exact_probabilities
 from minimax.numerics.integers import over_common
 from minimax.statistical.iid.proof import Cover
+from minimax.statistical.iid.risk import Risk
 from minimax.statistical.iid.variables import Space, reduced_table
 from minimax.statistical.pac.failure import Failure
 from minimax.statistical.pac.proof import Pac
@@ -30,8 +31,8 @@ _FIRST_ATOMS = 8  # of the first prior, whose exact Bayes value must be cheap
 
 def solve(question: PacQuestion, tol: Fraction, budget: Budget) -> Iterator[Proved]:
     """Ever narrower intervals, down to `tol` or until floats are exhausted."""
-    table, reduction = reduced_table(question, budget)
-    space = Space(table, reduction, question.n, budget)
+    table, reduction = reduced_table(question, budget, occurring=True)
+    space = Space(table, reduction, question.n, budget, occurring=True)
     game = Failures(space, question.epsilon / table.unit, budget)
 
     def proved(lower: ProvedBound[Prior], upper: ProvedBound[Guarantee]) -> Proved:
@@ -63,10 +64,10 @@ def worst_failure(
     table: Table, n: int, threshold: Fraction, plays: Exacts, width: Fraction, budget: Budget
 ) -> Iterator[WorstFailure]:
     """Ever narrower bounds on the largest chance of failure of ``plays[histogram, output]``."""
-    failure = Failure(table, n, range(len(table.reference)), threshold, budget)
+    failure = Failure(Risk(table, n, range(len(table.reference))), threshold, budget)
     climber = Climber(failure.k, failure.degree, budget=budget)
     floats = plays.astype(float)
-    last_slack = max(float(min(width, 1)), FINEST) / 2
+    last_slack = max(float(min(width, Fraction(1))), FINEST) / 2
     slack = 1.0  # the first bound needs no branching
     starts: list[Atom] = []
     while True:

@@ -10,6 +10,7 @@ import minimax as mm
 from minimax.base.budget import Budget
 from minimax.numerics.bernstein.simplex import bernstein, branch
 from minimax.numerics.histograms import histograms
+from minimax.statistical.iid.risk import Risk
 from minimax.statistical.pac import check
 from minimax.statistical.pac.failure import Failure
 from minimax.statistical.pac.solve import worst_failure
@@ -30,7 +31,7 @@ def bounded(question, plays):
     """The solver's bound with no branching, and the check's."""
     table = question.table_within(Budget())
     comparators = range(len(table.reference))
-    failure = Failure(table, question.n, comparators, question.epsilon / table.unit, Budget())
+    failure = Failure(Risk(table, question.n, comparators), question.epsilon / table.unit, Budget())
     found = failure.bound(plays, known_value=-1, slack=1e-3, give_up_above=math.inf)
     return found.value, checked(question, plays, found.covers, found.pieces)
 

@@ -73,3 +73,8 @@ def test_a_piece_that_is_thinner_than_any_float():
 
 def test_a_learner_that_cannot_fail_has_the_exact_value_0():
     assert mm.verify(mm.pac_value(PAIR, 2, 1)).exact == 0
+
+
+def test_a_realizable_game_holds_only_the_samples_that_can_occur():
+    solution = mm.verify(mm.pac_value(P.thresholds(2), 30, "1/10"))
+    assert len(solution._proof.learner) == 3 * 30 + 1

@@ -144,7 +144,8 @@ def _split_matrix(
     triangle = draws * (draws + 1) // 2  # where each histogram's row of `binomial` starts
     columns = np.empty(starts[-1], dtype=starts.dtype)
     weights = np.empty(starts[-1])
-    rows = sources = np.arange(len(draws))
+    rows = np.arange(len(draws))
+    sources = rows.astype(beside.dtype)
     for moved in budget.watch(range(degree + 1)):
         places = starts[rows] + moved
         columns[places] = sources
