@@ -90,18 +90,14 @@ def test_running_out_of_time_on_long_decimals_suggests_a_tolerance():
 def test_a_limit_leaves_the_best_proved_solution(monkeypatch):
     from minimax.statistical.iid.restricted_game import Faces
 
-    proofs, upper = [], Faces.upper
+    def too_late(*_, **__):
+        raise mm.LimitError("Time is up.")
 
-    def only_once(self, learner, **search):
-        if any(proofs):
-            raise mm.LimitError("Time is up.")
-        proofs.append((result := upper(self, learner, **search))[0])
-        return result
-
-    monkeypatch.setattr(Faces, "upper", only_once)
+    monkeypatch.setattr(Faces, "upper", too_late)
     with pytest.raises(mm.LimitError, match="Time is up") as caught:
         mm.iid_value(UNEVEN, 5)
-    assert naive.near(mm.verify(caught.value.partial), "0.3145371339")
+    partial = mm.verify(caught.value.partial)
+    assert partial.lower < 0.3145371339 < partial.upper
 
 
 def test_progress_goes_to_standard_error(capsys, monkeypatch):

@@ -130,7 +130,7 @@ def html(question: Question, strategies: Strategies, budget: Budget) -> str:
     """The start of each player's table, for a notebook."""
     page = ""
     for sheet in sheets(question, strategies, budget, GLANCE):
-        rows = [[_clipped(cell) for cell in row] for row in sheet.rows]
+        rows = [[clipped(cell) for cell in row] for row in sheet.rows]
         if not sheet.is_whole:
             rows.append(["…"])
         page += display.html_note(sheet.key) if sheet.key else ""
@@ -139,7 +139,7 @@ def html(question: Question, strategies: Strategies, budget: Budget) -> str:
     return page
 
 
-def _clipped(cell: str) -> str:
+def clipped(cell: str) -> str:
     """A long cell ends after a whole state or word, so that no number is cut."""
     if len(cell) <= _LONGEST_CELL:
         return cell
