@@ -15,17 +15,18 @@ from typing import NamedTuple
 from flint import arb, arb_mat, ctx, fmpq_mat, fmpq_mpoly, fmpq_poly
 
 from minimax.base.budget import Budget
-from minimax.checking.basics import Bounds, check_distribution, check_play, dot, require
+from minimax.checking.basics import Bounds, check_distribution, check_play, require
 from minimax.checking.cells import histograms
 from minimax.checking.game import Game, game_of
+from minimax.checking.reduction import reduce
 from minimax.core.algebraic import Algebraic
 from minimax.core.convex import ConvexProblem
 from minimax.core.method import Checker
 from minimax.statistical.algebraic.elimination import Eliminator
 from minimax.statistical.algebraic.peaks import check_cover, first_cells
-from minimax.statistical.algebraic.proof import Elimination, NumberField, Removal, Root, Saddle
+from minimax.statistical.algebraic.proof import Elimination, NumberField, Removals, Root, Saddle
 from minimax.statistical.algebraic.system import System, ends, exactly
-from minimax.statistical.iid.check_substitutes import without_interior
+from minimax.statistical.iid.check_substitutes import without_dominated, without_interior
 from minimax.statistical.questions import IidQuestion
 
 MOST_BITS = 2**14  # far more than the solver uses, and few enough that no operation takes long
@@ -46,9 +47,7 @@ def check(question: IidQuestion, proof: Root, budget: Budget) -> Bounds:
     require(not question.distributions, "Claim", f"{refusal} a list of distributions")
     require(0 < proof.bits <= MOST_BITS, "Shape", "the number of bits is out of range")
 
-    game = game_of(question, budget)
-    for removal in proof.removals:
-        game = removed(question, game, removal, budget)
+    game = smallest_game(question, proof.removals, budget)
     system = checked_system(game, question.n, proof.saddle, budget)
     with ctx.workprec(2 * proof.bits):
         if proof.field is not None:
@@ -68,31 +67,12 @@ def check(question: IidQuestion, proof: Root, budget: Budget) -> Bounds:
     return lower, upper
 
 
-def removed(question: IidQuestion, game: Game, removal: Removal, budget: Budget) -> Game:
-    """The game without one row or column, which has the same value.
-
-    A learner loses nothing by playing the mixture in place of an action that is nowhere better. A
-    comparator that is nowhere better than a mixture of others is never the only best one.
-    """
-    position, mixture = removal.position, removal.mixture
-    if removal.kind == "outcome":
-        return without_interior(question, game, {position: mixture}, budget)
-    kept = {"action": tuple(range(len(game.loss))), "comparator": tuple(range(len(game.reference)))}
-    require(position in kept.get(removal.kind, ()), "Removal", "there is no such row")
-    kept[removal.kind] = tuple(row for row in kept[removal.kind] if row != position)
-    smaller = game.part(kept["action"], kept["comparator"], tuple(range(game.outcome_count)))
-
-    if removal.kind == "action":
-        row, others = game.loss[position], smaller.loss
-        used = {context for context, weight in zip(smaller.action_context, mixture) if weight}
-        require(used == {game.action_context[position]}, "Removal", "it mixes in another context")
-    else:
-        row, others = game.reference[position], smaller.reference
-        require(game.fits is None, "Removal", "P is realizable, so no comparator may go")
-    check_distribution(mixture, len(others), "Removal")
-    is_dominated = all(dot(mixture, column) <= own for own, column in zip(row, zip(*others)))
-    require(is_dominated, "Removal", "a row is better than its mixture somewhere")
-    return smaller
+def smallest_game(question: IidQuestion, removals: Removals, budget: Budget) -> Game:
+    """The integer table without what is removed, once each removal is known to keep the value."""
+    game = game_of(question, budget)
+    game = without_dominated(question, game, removals.actions, removals.comparators, budget)
+    game = without_interior(question, game, removals.substitutes, budget)
+    return reduce(game, removals.reduction, budget)
 
 
 def possible_samples(game: Game, n: int, budget: Budget) -> list[tuple[int, ...]]:
@@ -102,7 +82,7 @@ def possible_samples(game: Game, n: int, budget: Budget) -> list[tuple[int, ...]
 def checked_system(game: Game, n: int, saddle: Saddle, budget: Budget) -> System:
     """The saddle's conditions, once its parts are known to be strategies that fit together."""
     # The first test is quick, so that a short proof cannot make the checker list a huge table.
-    is_complete = game.fits is not None or game.outcome_count == 1 or len(saddle.learner) > n
+    is_complete = len(game.face(0)) == 1 or len(saddle.learner) > n
     is_complete = is_complete and sorted(saddle.learner) == possible_samples(game, n, budget)
     require(is_complete, "Learner", "a histogram is missing, or there is one too many")
     for play in budget.watch(saddle.learner.values()):

@@ -19,7 +19,7 @@ from minimax.statistical.algebraic import saddles
 from minimax.statistical.algebraic.centring import centred
 from minimax.statistical.algebraic.check import MOST_BITS
 from minimax.statistical.algebraic.peaks import Cell, first_cells
-from minimax.statistical.algebraic.proof import Removal, Root
+from minimax.statistical.algebraic.proof import Removals, Root
 from minimax.statistical.algebraic.system import System, exactly
 
 _BITS = 640  # of the unknowns. Resultants of the sizes that are tried cancel far fewer.
@@ -42,7 +42,7 @@ class Candidate:
     proof: Root  # all but the proof that those conditions are 0
 
 
-def candidate_of(guess: System, removals: tuple[Removal, ...]) -> Candidate | None:
+def candidate_of(guess: System, removals: Removals) -> Candidate | None:
     """Centres the learner, and refines the saddle, until cells bound the risk."""
     game, budget = guess.game, guess.budget
     bits = min(MOST_BITS, _BITS + math.ceil(game.unit * game.largest).bit_length())

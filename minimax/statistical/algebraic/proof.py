@@ -9,18 +9,20 @@ from fractions import Fraction
 from minimax.base.numbers import Distribution, Histogram, Indices
 from minimax.core.algebraic import Algebraic
 from minimax.core.proof import Cells, Play, Prior, Proof
+from minimax.core.reduction import Reduction
 
 # Each step (i, j, x) eliminates the unknown x from two earlier polynomials, and so adds one.
 Steps = tuple[tuple[int, int, int], ...]
 
 
 @dataclass(frozen=True)
-class Removal:
-    """A row or a column that goes, since a mixture of those that remain can stand in for it."""
+class Removals:
+    """What leaves the table, in this order. Each field means what it does in `iid.proof`."""
 
-    kind: str  # "action", "comparator" or "outcome"
-    position: int  # in the table that the earlier removals leave
-    mixture: Distribution
+    actions: Mapping[int, Distribution]
+    comparators: Mapping[int, Distribution]
+    substitutes: Mapping[int, Distribution]
+    reduction: Reduction  # it needs no symmetries
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ class Root(Proof):
     """A saddle point that is given in exactly one of two ways, and the value that it has."""
 
     method = "algebraic"
-    removals: tuple[Removal, ...]  # the other fields speak of the table that they leave
+    removals: Removals  # the other fields speak of the table that they leave
     saddle: Saddle
     bits: int  # the unknowns are known to so many binary places
     field: NumberField | None

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from typing import cast
 
@@ -10,18 +11,16 @@ import numpy as np
 
 from minimax.base.budget import Budget
 from minimax.base.errors import LimitError
-from minimax.checking.game import Game, game_of
-from minimax.core.histories import Histories
+from minimax.checking.game import Game
 from minimax.core.method import Solver
-from minimax.core.proof import Proof, Proved
+from minimax.core.proof import Proof, Proved, symmetrised
 from minimax.numerics.histograms import count
 from minimax.statistical.algebraic import check, saddles
 from minimax.statistical.algebraic.covers import candidate_of
 from minimax.statistical.algebraic.polynomial import proofs
-from minimax.statistical.algebraic.proof import Removal
-from minimax.statistical.algebraic.removals import Shrinking, smallest
-from minimax.statistical.iid.play import PLAYER as IID_PLAYER
+from minimax.statistical.algebraic.proof import Removals
 from minimax.statistical.iid.proof import Sample, Substituted
+from minimax.statistical.iid.reduce import reduced
 from minimax.statistical.iid.solve import SOLVER as IID_SOLVER
 from minimax.statistical.questions import IidQuestion
 
@@ -32,7 +31,10 @@ _LARGEST_N, _MOST_CHANCES = 60, 3000
 
 def solve(question: IidQuestion, tol: Fraction, budget: Budget) -> Iterator[Proved]:
     """Intervals, and at last the exact value. If that is not proved, a `LimitError` says why."""
-    game, removals = smallest(question, game_of(question, budget), budget)
+    small = reduced(question, budget)
+    merges = replace(small.reduction, symmetries=())
+    removals = Removals(small.actions, small.comparators, small.substitutes, merges)
+    game = check.smallest_game(question, removals, budget)
     chances = count(game.outcome_count, question.n) * len(game.loss)
     if question.n > _LARGEST_N or chances > _MOST_CHANCES:
         reason = (
@@ -46,7 +48,7 @@ def solve(question: IidQuestion, tol: Fraction, budget: Budget) -> Iterator[Prov
             best = proved if best is None or proved.width <= best.width else best
         if best is None or not best.width:
             return
-        rough = _rough(question, game, removals, best, budget)
+        rough = _rough(game, question.n, best, budget)
         for guess in saddles.guesses(game, question.n, rough, budget):
             if candidate := candidate_of(guess, removals):
                 yield from proofs(candidate)
@@ -61,24 +63,15 @@ def solve(question: IidQuestion, tol: Fraction, budget: Budget) -> Iterator[Prov
     raise LimitError(reason)
 
 
-def _rough(
-    question: IidQuestion, game: Game, removals: Sequence[Removal], best: Proved, budget: Budget
-) -> saddles.Rough:
-    """The strategies that prove an interval, in floats, and carried to the smallest game."""
+def _rough(game: Game, n: int, best: Proved, budget: Budget) -> saddles.Rough:
+    """The strategies that prove an interval, in floats. They speak of the same smallest game."""
     proof = best.proof if isinstance(best.proof, Proof) else best.proof(budget)
-    played = IID_PLAYER.strategies(question, cast(Sample | Substituted, proof), budget.limits)
-    actions = Shrinking.of("action", len(question.table.loss), removals)
-    outcomes = Shrinking.of("outcome", question.table.outcome_count, removals)
-    labels = [question.problem.outcomes[z] for z in outcomes.kept]
-    histories, learner = Histories(question), {}
-    for h in budget.watch(check.possible_samples(game, question.n, budget)):
-        sample = [label for label, times in zip(labels, h) for _ in range(times)]
-        play = histories.flat(played.learner(sample), "the learner")
-        learner[h] = np.array(actions.carry(play), dtype=float)
-    prior = played.prior() if played.prior else ()
-    weights = np.array([weight for weight, _ in prior], dtype=float)
-    atoms = np.array([outcomes.carry(atom) for _, atom in prior], dtype=float)
-    return saddles.Rough(float(best.lower / game.unit / game.largest), weights, atoms, learner)
+    sample = proof.rest if isinstance(proof, Substituted) else cast(Sample, proof)
+    samples = check.possible_samples(game, n, budget)
+    learner = {h: np.array(sample.learner[h], dtype=float) for h in samples}
+    weights, atoms = zip(*symmetrised(sample.prior, sample.reduction.symmetries))
+    value = float(best.lower / game.unit / game.largest)
+    return saddles.Rough(value, np.array(weights, float), np.array(atoms, float), learner)
 
 
 SOLVER = Solver(solve)

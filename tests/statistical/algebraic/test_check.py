@@ -12,7 +12,6 @@ import minimax as mm
 from minimax.base.budget import Budget
 from minimax.checking.game import game_of
 from minimax.statistical.algebraic import check
-from minimax.statistical.algebraic.proof import Removal
 from minimax.statistical.algebraic.system import ends
 from tests.forgery import forged, rejects, relabelled
 from tests.naive import BIT, LOPSIDED
@@ -22,6 +21,7 @@ P = mm.problems
 FIELD = mm.load(saved("algebraic_field"), check=False)
 RESULTANTS = mm.load(saved("algebraic_resultants"), check=False)
 SADDLE, ELIMINATION = RESULTANTS._proof.saddle, RESULTANTS._proof.elimination
+REMOVALS = RESULTANTS._proof.removals
 HALVES = (F(1, 2), F(1, 2))
 
 
@@ -38,6 +38,10 @@ def elimination_with(**fields):
     return {"elimination": replace(ELIMINATION, **fields)}
 
 
+def removals_with(**fields):
+    return {"removals": replace(REMOVALS, **fields)}
+
+
 def covers_with(*steps):
     return {"covers": (steps, RESULTANTS._proof.covers[1])}
 
@@ -51,9 +55,9 @@ def widened(value):
 FORGERIES = {
     "bits is out of range": {"bits": 10**9},
     "needs a field or an elimination": {"elimination": None},
-    "there is no such row": {"removals": (Removal("row", 2, HALVES),)},
-    "Removal: .* is not a distribution": {"removals": (Removal("action", 2, (F(1, 2), F(0))),)},
-    "better than its mixture": {"removals": (Removal("comparator", 0, HALVES),)},
+    "larger than its row": removals_with(comparators={0: HALVES}),
+    "Substitute": removals_with(substitutes={0: HALVES}),
+    "Merge": removals_with(reduction=replace(REMOVALS.reduction, actions=(0,))),
     "a histogram is missing": saddle_with(
         learner={h: q for h, q in SADDLE.learner.items() if h[0]}
     ),
@@ -96,17 +100,15 @@ def test_a_proof_speaks_of_one_question(message):
     rejects(message, relabelled(FIELD, **OTHER_QUESTIONS[message]))
 
 
-def test_removals_keep_to_contexts_and_leave_a_realizable_game_its_comparators():
-    rest = (F(0), F(1), F(0))
-    on_class = relabelled(FIELD, problem=P.thresholds(2))
-    rejects("another context", on_class, removals=(Removal("action", 0, rest),))
-    rejects("no comparator may go", realizable(), removals=(Removal("comparator", 0, rest),))
-
-
 def test_a_realizable_atom_needs_a_comparator_that_fits_it():
     saddle = realizable()._proof.saddle
     swapped = tuple(3 - f for f in saddle.comparators)
     rejects("not allowed with", realizable(), saddle=replace(saddle, comparators=swapped))
+
+
+def keeping(**rows):
+    removals = FIELD._proof.removals
+    return replace(removals, reduction=replace(removals.reduction, **rows))
 
 
 def test_a_stationary_point_must_be_optimal_against_every_decision():
@@ -116,7 +118,8 @@ def test_a_stationary_point_must_be_optimal_against_every_decision():
     learner = {h: (*play, F(0)) for h, play in saddle.learner.items()}
     rests = tuple(rest + max(0, (rest - 7) // 2) for rest in saddle.rests)
     padded = replace(saddle, learner=learner, rests=rests)
-    rejects("a condition may be negative", relabelled(FIELD, problem=hedged), saddle=padded)
+    claim = relabelled(FIELD, problem=hedged)
+    rejects("may be negative", claim, saddle=padded, removals=keeping(actions=(0, 1, 2)))
 
 
 def test_a_stationary_point_must_be_optimal_on_the_whole_simplex():
@@ -124,7 +127,7 @@ def test_a_stationary_point_must_be_optimal_on_the_whole_simplex():
     three = mm.Problem([[0, 1], [1, 0], ["2/5", "2/5"]])
     claim = relabelled(FIELD, problem=three)
     game = game_of(claim._question, Budget()).part((0, 1), (0, 1, 2), (0, 1))
-    with mock.patch.object(check, "game_of", return_value=game):
+    with mock.patch.object(check, "smallest_game", return_value=game):
         rejects("may exceed the value", claim, covers=(*FIELD._proof.covers, (None,)))
 
 
