@@ -19,6 +19,7 @@ from minimax.decision.questions import WorstRuleQuestion
 from minimax.evaluation.questions import (
     ScoringQuestion,
     UserLearner,
+    WorstPacQuestion,
     WorstRegretQuestion,
     WorstRiskQuestion,
 )
@@ -32,6 +33,7 @@ _LEARNERS = Keyword("learners")
 _SCORES: dict[str, type[ScoringQuestion]] = {
     "seq": WorstRegretQuestion,
     "iid": WorstRiskQuestion,
+    "pac": WorstPacQuestion,
     "risk": WorstRuleQuestion,
 }
 
@@ -52,9 +54,6 @@ class Contest:
     def __init__(self, learners: Entrants | None, kind: str) -> None:
         self._makers = {name: _maker(name, given) for name, given in _named(learners)}
         self._kind = kind
-        if self._makers and kind not in _SCORES:
-            rule = f" is for the kinds {', '.join(_SCORES)}, but the kind is {kind}."
-            raise InputError(Message(_LEARNERS, rule))
 
     def scorings(
         self, name: str, optima: Sequence[Question]

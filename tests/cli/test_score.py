@@ -24,3 +24,27 @@ def test_mistakes_are_named(run):
 def test_a_sweep_names_its_learners(run):
     lines = run("sweep bandit:2 -n 2 --learner ucb --learner exp3:1").splitlines()
     assert [line.split()[1] for line in lines[2:]] == ["optimal", "ucb", "exp3:1"]
+
+
+def test_a_mistake_bound(run):
+    (row,) = run("score thresholds:7 --learner halving --realizable -n 6 --json")
+    assert row["exact"] == "1/2"
+
+
+def test_the_sample_complexity_of_a_class_needs_its_model(run):
+    asked = "sample-complexity thresholds:2 --epsilon 1/4 --delta 1/4"
+    assert "Say --realizable for" in run(asked, 2) and "or --agnostic for" in run(asked, 2)
+    assert run(f"{asked} --realizable --json") == {"n": 3}
+    assert (
+        run("sample-complexity thresholds:1 --epsilon 1/4 --delta 1/4 --agnostic --json")["n"] > 1
+    )
+
+
+def test_the_chance_of_failure(run):
+    asked = "score thresholds:2 --learner erm --kind pac -n 2"
+    (row,) = run(f"{asked} --epsilon 1/3 --json")
+    assert row["lower"] == str(mm.pac_value("thresholds:2", 2, "1/3", learner="erm").lower)
+    assert "needs --epsilon" in run(asked, 2)
+    assert "--epsilon has no meaning" in run("score thresholds:2 --learner erm -n 2 --epsilon 1", 2)
+    asked = "sample-complexity all_functions:2 --epsilon 1/4 --delta 1/10 --realizable"
+    assert run(f"{asked} --learner erm --json") == {"n": 6}

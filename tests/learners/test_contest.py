@@ -81,8 +81,8 @@ def test_a_learner_that_does_not_suit_a_game_fails_in_its_own_row():
         ({"learners": {"mine": lambda history: [1, 0]}}, "must be called n"),
         ({"learners": {"mine": lambda problem, rate: None}}, "must be called n"),
         ({"learners": "erm", "randomized": False}, "cannot be scored with randomized=False"),
-        ({"learners": "erm", "kind": "pac", "epsilon": 0.1}, "for the kinds seq, iid, risk"),
     ],
+    ids=["unknown", "arguments", "no name", "a learner", "no n", "deterministic"],
 )
 def test_a_mistake_is_named(arguments, message):
     with pytest.raises(mm.InputError, match=message):

@@ -20,14 +20,7 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--delta", help="the chance of failure to stay within; a class needs one of the next two"
     )
-    model = parser.add_mutually_exclusive_group()
-    for flag, is_realizable, data in (
-        ("--realizable", True, "only data that some hypothesis labels without error"),
-        ("--agnostic", False, "any data, where epsilon bounds the excess risk"),
-    ):
-        model.add_argument(
-            flag, dest="realizable", action="store_const", const=is_realizable, help=data
-        )
+    add_model(parser)
     parser.add_argument("--learner", metavar="NAME", help="a built-in learner, not the best one")
     parser.add_argument(
         "--distributions", metavar="FILE", help="a table with an allowed distribution in each row"
@@ -36,6 +29,18 @@ def declare(parser: ArgumentParser) -> None:
     flags.add_json(parser)
     flags.add_limits(parser)
     flags.add_progress(parser)
+
+
+def add_model(parser: ArgumentParser) -> None:
+    """Two flags for the option `realizable`, which is ``None`` if neither is given."""
+    model = parser.add_mutually_exclusive_group()
+    for flag, is_realizable, data in (
+        ("--realizable", True, "only data that some hypothesis labels without error"),
+        ("--agnostic", False, "any data, where epsilon bounds the excess risk"),
+    ):
+        model.add_argument(
+            flag, dest="realizable", action="store_const", const=is_realizable, help=data
+        )
 
 
 def run(args: Namespace) -> Status:
