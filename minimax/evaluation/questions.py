@@ -85,8 +85,9 @@ class PlayerQuestion(ScoringQuestion):
         by_states = isinstance(learner, Stateful) and not self.takes_sample
         if traits.is_ours or not traits.ignores_order or by_states:
             return replace(question, sorted_histories=False)
-        is_tested = question.as_played().lengths_tested() == self.lengths
-        return replace(question, sorted_histories=not is_tested and len(self.problem.outcomes) > 1)
+        played = question.as_played()
+        is_tested = len(played.events) == 1 or played.lengths_tested() == self.lengths
+        return replace(question, sorted_histories=not is_tested)
 
     def setting(self) -> list[str]:
         words = super().setting()

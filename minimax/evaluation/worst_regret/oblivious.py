@@ -14,6 +14,8 @@ from minimax.evaluation.worst_regret.plays import Plays
 
 Chances = dict[int, Weight]  # of each node of a layer
 
+_NODE_WORK = 1e-6  # seconds for one node on one outcome, in floats
+
 
 def roundings(graph: Graph) -> int:
     """The most roundings that one increase meets in `worst_sequence`.
@@ -56,8 +58,13 @@ class _Round:
         return following
 
 
-def worst_sequence(graph: Graph, plays: Plays, budget: Budget) -> tuple[Fraction, Indices]:
-    """The total regret in the regret's units, and the sequence. All are tried, depth first."""
+def worst_sequence(
+    graph: Graph, plays: Plays, greedy: bool, budget: Budget
+) -> tuple[Fraction, Indices]:
+    """The total regret in the regret's units, and the sequence.
+
+    All are tried, depth first. A `greedy` search tries one, with the worst outcome for each round.
+    """
     rounds = [_Round(graph, layer, plays, budget) for layer in graph.layers]
     worst: tuple[Weight, Indices] | None = None
 
@@ -74,8 +81,12 @@ def worst_sequence(graph: Graph, plays: Plays, budget: Budget) -> tuple[Fraction
         outcomes = now.outcomes(reach)
         if not outcomes:
             consider(so_far, past)
-        for z in budget.watch(outcomes):
-            regret = so_far + sum(chance * now.costs[node][z] for node, chance in reach.items())
+        costs = {z: sum(p * now.costs[node][z] for node, p in reach.items()) for z in outcomes}
+        if greedy and outcomes:
+            outcomes = [max(outcomes, key=costs.__getitem__)]
+        for z in outcomes:
+            budget.spend(len(reach) * _NODE_WORK)
+            regret = so_far + costs[z]
             if len(past) + 1 == len(rounds):
                 consider(regret, (*past, z))
             else:

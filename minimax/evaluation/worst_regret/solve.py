@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import functools
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
@@ -20,6 +21,8 @@ from minimax.evaluation.worst_regret.graph import Graph, graph_of, has_branches
 from minimax.evaluation.worst_regret.plays import FEW_NODES, in_floats, in_fractions, in_integers
 from minimax.evaluation.worst_regret.proof import ScoredStates
 from minimax.evaluation.worst_regret.regrets import regrets_of
+
+Respond = Callable[[Graph, PlayerTable, bool, Budget], tuple[Fraction, ScoredStates]]
 
 _LARGEST = 2**900  # a total regret below this, in its units, is far from overflow
 _MOST_ROUNDINGS = 2**40  # so few that their errors do not compound by more than a thousandth
@@ -40,18 +43,18 @@ def solve(question: WorstRegretQuestion, tol: Fraction, budget: Budget) -> Itera
         from minimax.evaluation.worst_regret.stochastic import worst_distribution
 
         return worst_distribution(question, learner, tol, budget)
-    return [_against_sequences(question, learner, tol, budget)]
+    return _against_sequences(question, learner, tol, budget)
 
 
 def _against_sequences(
     question: WorstRegretQuestion, learner: Explorer, tol: Fraction, budget: Budget
-) -> Proved:
+) -> Iterable[Proved]:
     game, sees_decisions = question.table, learner.traits.sees_decisions
     regrets = regrets_of(question, budget)
     if not regrets[0].allowed([0]).any():  # the game ends before it starts
         learner.weights(0)
         proof = ScoredStates(audited(learner), False, (), sees_decisions=sees_decisions)
-        return Proved(Fraction(0), Fraction(0), proof)
+        return [Proved(Fraction(0), Fraction(0), proof)]
     tries_all = question.adversary == "oblivious" and has_branches(question, regrets[0])
     if tries_all:
         budget.require(
@@ -61,16 +64,31 @@ def _against_sequences(
     machine = audited(learner)
 
     unit = regrets[0].unit / question.n  # from a total in the regret's units, to the user's
-    error = _float_error(graphs, tries_all, tol / unit)
-    respond = _fixed_sequence if tries_all else _reacting
-    responses = [respond(graph, machine, bool(error), budget) for graph in graphs]
-    regret, proof = max(responses, key=lambda response: response[0])
-    proof = replace(proof, sees_decisions=sees_decisions)
-    return Proved((regret - error) * unit, (regret + error) * unit, proof)
+    error = _float_error(graphs, tries_all)
+
+    def bounds(respond: Respond, error: Fraction) -> Proved:
+        """The bounds from one kind of response: in floats with this error, or exact without."""
+        responses = [respond(graph, machine, bool(error), budget) for graph in graphs]
+        regret, proof = max(responses, key=lambda response: response[0])
+        proof = replace(proof, sees_decisions=sees_decisions)
+        return Proved((regret - error) * unit, (regret + error) * unit, proof)
+
+    def intervals() -> Iterator[Proved]:
+        """Trying every sequence is slow, and so are products of fractions, so floats go first."""
+        floats_will_do = 2 * error * unit <= tol
+        if error and tries_all:
+            greedy = bounds(functools.partial(_fixed_sequence, greedy=True), error)
+            yield replace(greedy, upper=bounds(_reacting, error).upper)
+        elif error and graphs[0].branches and not floats_will_do:
+            yield bounds(_reacting, error)
+        respond = _fixed_sequence if tries_all else _reacting
+        yield bounds(respond, error if floats_will_do else Fraction(0))
+
+    return intervals()
 
 
-def _float_error(graphs: list[Graph], tries_all: bool, width: Fraction) -> Fraction:
-    """A bound on the error of a total in floats, or 0 if it is to be computed exactly.
+def _float_error(graphs: list[Graph], tries_all: bool) -> Fraction:
+    """A bound on the error of a total in floats, or 0 if the job is small or floats lack the range.
 
     For a fixed adversary the total is a sum of increases, each times a product of chances, and the
     sizes of these terms add up to at most S = n times the largest increase. If no term meets more
@@ -81,22 +99,20 @@ def _float_error(graphs: list[Graph], tries_all: bool, width: Fraction) -> Fract
     The bound 2 m u S leaves m u S / 2 > 2^-54 to spare. That covers the check's rounding, and
     underflow: fewer than 2^60 operations, each off by 2^-1074 times at most `_LARGEST`.
     """
-    count = oblivious.roundings if tries_all else adaptive.roundings
+    count = oblivious.roundings if tries_all else adaptive.roundings  # the first is never less
     roundings = max(map(count, graphs))
     size = max(len(graph.layers) * graph.regret.largest for graph in graphs)
     error = Fraction(2 * roundings * size, 2**53)
     is_sound = size < _LARGEST and roundings < _MOST_ROUNDINGS
     is_large = max(graph.size for graph in graphs) > FEW_NODES
-    if is_sound and is_large and 2 * error <= width:
-        return error
-    return Fraction(0)
+    return error if is_sound and is_large else Fraction(0)
 
 
 def _fixed_sequence(
-    graph: Graph, machine: PlayerTable, rounded: bool, budget: Budget
+    graph: Graph, machine: PlayerTable, rounded: bool, budget: Budget, greedy: bool = False
 ) -> tuple[Fraction, ScoredStates]:
     plays = in_floats(machine, budget) if rounded else in_fractions(machine, budget)
-    regret, sequence = oblivious.worst_sequence(graph, plays, budget)
+    regret, sequence = oblivious.worst_sequence(graph, plays, greedy, budget)
     return regret, ScoredStates(machine, rounded, sequence=sequence)
 
 

@@ -8,7 +8,10 @@ from fractions import Fraction as F
 import pytest
 
 import minimax as mm
+from minimax.base.budget import Budget, Limits
+from minimax.evaluation.questions import WorstRegretQuestion
 from minimax.evaluation.worst_regret import solve, stochastic
+from minimax.solution import solution_of
 from tests import naive as usual
 from tests.evaluation.worst_regret import naive
 from tests.evaluation.worst_regret.naive import plain, random_machine
@@ -340,3 +343,11 @@ def test_the_allowance_for_rounding_grows_with_the_rounds():
     game = mm.Problem([[0], [1]])  # in floats, 3,000 times 0.9 is off by hundreds of roundings
     worst = mm.verify(mm.worst_regret(game, tenth, 3000, tol=1e-9))
     assert worst.lower < F(9, 10) < worst.upper
+
+
+@pytest.mark.parametrize("adversary", ["adaptive", "oblivious"])
+def test_an_interval_in_floats_comes_before_a_slow_exact_value(adversary, floats):
+    question = WorstRegretQuestion.ask(BANDIT, 4, adversary).of(L.exp3(BANDIT, 1))
+    first, exact = solve.solve(question, F(0), Budget())
+    assert 0 < first.lower < exact.lower == exact.upper < first.upper < 1
+    mm.verify(solution_of(question, first, Limits()))
