@@ -7,6 +7,7 @@ merge or symmetry is used, since a user's player need not respect any.
 
 ``explorer``    calls the player, and numbers its states as they are met
 ``audit``       calls it again, to catch a player that is no function of its state
+``size``        refuses a plain function that has too many histories
 ``tabulation``  pairs the states with the counts of the outcomes, for samples and convex games
 ``table``       the table as a proof holds it, which ``check_table`` and ``play_table`` read
 """

@@ -16,21 +16,17 @@ import numpy as np
 
 from minimax.base.arrays import Exacts, Integers
 from minimax.base.budget import Budget
-from minimax.base.limits import power
 from minimax.base.numbers import Histogram, Indices, histogram, orderings
 from minimax.core.labels import Label
 from minimax.core.proof import Play
-from minimax.evaluation.players.audit import audit_samples, audited, seems_to_ignore_order
+from minimax.evaluation.players.audit import audit_samples, audited
 from minimax.evaluation.players.explorer import ADVICE, Explorer, as_fractions
+from minimax.evaluation.players.size import history_bytes, require_room
 from minimax.evaluation.players.table import PlayerTable, Recorded
 from minimax.evaluation.questions import PlayerQuestion
 from minimax.numerics import histograms as hist
 from minimax.numerics.integers import over_common
-
-# Bytes for one history: its key and its value in the search, and a fraction for each event.
-_HISTORY_BYTES = 1000
-_EVENT_BYTES = 200
-_LONGEST_PROBE = 1000  # rounds. Longer histories could make a refusal slow.
+from minimax.statistical.iid.samples import Samples
 
 
 class Node(NamedTuple):
@@ -60,7 +56,7 @@ class Tabulation:
             for node, ways in layer.items():
                 yield node, 1 if ways is None else Fraction(ways, orderings(node.counts))
 
-    def mean_plays(self, budget: Budget) -> Exacts:
+    def mean_plays(self, samples: Samples, budget: Budget) -> Exacts:
         """``[histogram, action]``: the mean over a sample's orderings, or 0 if it cannot occur."""
         totals: dict[Histogram, Play] = {}
         for (key, counts), share in budget.watch(self.shares()):
@@ -68,9 +64,10 @@ class Tabulation:
             if counts in totals:
                 part = tuple(old + new for old, new in zip(totals[counts], part))
             totals[counts] = part
-        counts, play = next(iter(totals.items()))
-        means = np.zeros((hist.count(len(counts), sum(counts)), len(play)), dtype=object)
-        for place, mean in budget.watch(zip(hist.rank(np.array(list(totals))), totals.values())):
+        actions = len(next(iter(totals.values())))
+        means = np.zeros((len(samples), actions), dtype=object)
+        places = samples.position(np.array(list(totals)))
+        for place, mean in budget.watch(zip(places, totals.values())):
             means[place] = mean
         return means
 
@@ -98,7 +95,7 @@ def tabulate(question: PlayerQuestion, budget: Budget) -> Tabulation:
 def _by_state(question: PlayerQuestion, learner: Explorer) -> Tabulation:
     """Follow the states round by round, and merge the histories that have one node."""
     budget, outcomes = learner.budget, range(len(learner.labels))
-    last, each = question.lengths[-1], _HISTORY_BYTES + _EVENT_BYTES * len(outcomes)
+    last, each = question.lengths[-1], history_bytes(len(outcomes))
     require_room(learner)
     budget.require(hist.count(len(outcomes) + 1, last), "histograms", each)
     layers = [{Node((0,), (0,) * len(outcomes)): 1}]
@@ -142,7 +139,9 @@ def _by_sample(question: PlayerQuestion, learner: Explorer) -> Tabulation:
 
     require_room(learner)
     keys: Iterable[Indices] = itertools.product(range(size), repeat=n)
-    if by_counts:
+    if by_counts and question.realizable:
+        keys = map(tuple, Samples.occurring(question.table, n, budget).counts.tolist())
+    elif by_counts:
         keys = (tuple(counts.tolist()) for counts in hist.build(size, n, budget=budget))
     plays: dict[Indices, Play] = {}
     nodes: dict[Node, int | None] = {}
@@ -161,28 +160,3 @@ def _can_occur(question: PlayerQuestion, counts: Histogram) -> bool:
         seen = [z for z, count in enumerate(counts) if count]
         return any(all(point[z] for z in seen) for point in question.distributions)
     return not question.realizable or question.table.allows(counts)
-
-
-def require_room(learner: Explorer) -> None:
-    """Refuse at once a learner that would be called on too many histories of outcomes."""
-    question, size, budget = learner.question, len(learner.labels), learner.budget
-    if not (learner.is_plain or (question.takes_sample and learner.traits.ignores_order)):
-        return  # its states may merge, and the explorer watches their growth
-    each, last = _HISTORY_BYTES + _EVENT_BYTES * size, question.lengths[-1]
-    histograms, sequences = hist.count(size, last), power(size, last)
-    if question.online:  # the shorter histories count too, and at most double the sequences
-        histograms, sequences = hist.count(size + 1, last), 2 * sequences
-        if size == 1:  # few histories, but long ones, at 8 bytes for each event
-            sequences = question.n + 4 * question.n**2 // each
-    if learner.traits.ignores_order:
-        budget.require(histograms, "histories", each)
-        return
-    advice = "Use a smaller n"
-    would_help = histograms * each <= budget.limits.memory < sequences * each
-    answers_all = not (question.realizable or question.distributions) and last <= _LONGEST_PROBE
-    if would_help and answers_all and seems_to_ignore_order(learner, question.lengths):
-        advice = (
-            "The learner played alike on the reorderings that were tried. If it never depends on "
-            "order, declare that with mm.learners.ignores_order. Otherwise use a smaller n"
-        )
-    budget.require(sequences, "histories", each, advice)

@@ -11,6 +11,7 @@ from minimax.core.proof import Proved
 from minimax.evaluation.players.tabulation import tabulate
 from minimax.evaluation.questions import WorstPacQuestion
 from minimax.evaluation.worst_pac.proof import ScoredPac
+from minimax.statistical.iid.samples import Samples
 from minimax.statistical.iid.variables import require_room
 from minimax.statistical.pac.solve import worst_failure
 
@@ -18,9 +19,9 @@ from minimax.statistical.pac.solve import worst_failure
 def solve(question: WorstPacQuestion, tol: Fraction, budget: Budget) -> Iterable[Proved]:
     """This is no generator, since one would turn a learner's `StopIteration` into another error."""
     game, n = question.table_within(budget), question.n
-    require_room(len(game.face(0)), len(game.loss), n, budget)
+    require_room(game.outcome_count, len(game.loss), n, budget)
     table = tabulate(question, budget)
-    learner, means = table.learner, table.mean_plays(budget)
+    learner, means = table.learner, table.mean_plays(Samples(game.outcome_count, n, budget), budget)
     return (
         Proved(
             worst.lower, worst.upper, ScoredPac(learner, worst.point, worst.covers, worst.pieces)

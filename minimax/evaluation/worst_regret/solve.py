@@ -13,8 +13,8 @@ from minimax.core.method import Solver
 from minimax.core.proof import Proved
 from minimax.evaluation.players.audit import audited
 from minimax.evaluation.players.explorer import Explorer
+from minimax.evaluation.players.size import require_room
 from minimax.evaluation.players.table import PlayerTable
-from minimax.evaluation.players.tabulation import require_room
 from minimax.evaluation.questions import WorstRegretQuestion
 from minimax.evaluation.worst_regret import adaptive, oblivious
 from minimax.evaluation.worst_regret.graph import Graph, graph_of, has_branches

@@ -16,7 +16,8 @@ from minimax.numerics import histograms as hist
 from minimax.numerics.sum_of_squares import search as squares
 from minimax.statistical.iid.method_choice import suits_squares
 from minimax.statistical.iid.risk import Risk, risk_at
-from minimax.statistical.iid.variables import require_room
+from minimax.statistical.iid.samples import Samples
+from minimax.statistical.iid.variables import require_cells
 
 _COEFFICIENT_BYTES = 200
 
@@ -24,20 +25,22 @@ _COEFFICIENT_BYTES = 200
 def solve(question: WorstRiskQuestion, tol: Fraction, budget: Budget) -> Iterable[Proved]:
     """This is no generator, since one would turn a learner's `StopIteration` into another error."""
     game, n = question.table_within(budget), question.n
-    if suits_squares(game.outcome_count, n):
-        squares.require_room(game.outcome_count, n + 1, len(game.reference), budget)
+    comparators, k = range(len(game.reference)), len(game.face(0))
+    if suits_squares(k, n):
+        squares.require_room(k, n + 1, len(comparators), budget)
     else:
-        require_room(game.outcome_count, len(game.loss), n, budget)
+        require_cells(game, n, budget)
     table = tabulate(question, budget)
-    learner, means = table.learner, table.mean_plays(budget)
+    learner = table.learner
     if question.distributions:
+        means = table.mean_plays(Samples(game.outcome_count, n, budget), budget)
         value, point = max((risk_at(game, n, means, p, budget), p) for p in question.distributions)
         return [Proved(value * game.unit, value * game.unit, Scored(learner, point, ()))]
 
-    comparators, k = range(len(game.reference)), len(game.face(0))
     coefficients = len(comparators) * hist.count(k, n + 1)
     budget.require(coefficients, "polynomial coefficients", _COEFFICIENT_BYTES)
-    risk = Risk(game, n, comparators)
+    samples = Samples.occurring(game, n, budget)
+    risk, means = Risk(game, n, comparators, samples), table.mean_plays(samples, budget)
 
     def search(width: Fraction) -> Proved:
         worst = risk.worst(means, width / game.unit, budget)

@@ -221,3 +221,8 @@ def test_a_job_past_the_memory_limit_is_refused(adversary):
     game = P.bandit(2)
     with pytest.raises(mm.LimitError, match="memory_limit"):
         mm.worst_regret(game, L.exp3(game, 1), 40, adversary=adversary)
+
+
+def test_a_realizable_game_is_sized_by_the_samples_that_can_occur():
+    worst = mm.worst_risk("thresholds:2", "erm", 60, realizable=True, memory_limit=5e7)
+    assert 0 < mm.verify(worst).lower < F(1, 61)
