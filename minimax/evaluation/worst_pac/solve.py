@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 from minimax.base.budget import Budget
@@ -10,7 +10,9 @@ from minimax.core.method import Solver
 from minimax.core.proof import Proved
 from minimax.evaluation.players.tabulation import tabulate
 from minimax.evaluation.questions import WorstPacQuestion
+from minimax.evaluation.worst_pac.check import check
 from minimax.evaluation.worst_pac.proof import ScoredPac
+from minimax.numerics.double_oracle import FINEST
 from minimax.statistical.iid.samples import Samples
 from minimax.statistical.iid.variables import require_room
 from minimax.statistical.pac.solve import worst_failure
@@ -22,12 +24,18 @@ def solve(question: WorstPacQuestion, tol: Fraction, budget: Budget) -> Iterable
     require_room(game.outcome_count, len(game.loss), n, budget)
     table = tabulate(question, budget)
     learner, means = table.learner, table.mean_plays(Samples(game.outcome_count, n, budget), budget)
-    return (
-        Proved(
-            worst.lower, worst.upper, ScoredPac(learner, worst.point, worst.covers, worst.pieces)
-        )
-        for worst in worst_failure(game, n, question.epsilon / game.unit, means, tol, budget)
-    )
+
+    def intervals() -> Iterator[Proved]:
+        proofs = []
+        for worst in worst_failure(game, n, question.epsilon / game.unit, means, tol, budget):
+            proofs.append(ScoredPac(learner, worst.point, worst.covers, worst.pieces))
+            yield Proved(worst.lower, worst.upper, proofs[-1])
+        # The check's exact arithmetic often gives the supremum itself, such as (1 - epsilon)^n,
+        # which settles a tie with delta. It is needed only for a width that floats cannot reach.
+        if tol < FINEST:
+            yield Proved(*check(question, proofs[-1], budget), proofs[-1])
+
+    return intervals()
 
 
 SOLVER = Solver(solve)

@@ -51,7 +51,7 @@ def _against_sequences(
 ) -> Iterable[Proved]:
     game, sees_decisions = question.table, learner.traits.sees_decisions
     regrets = regrets_of(question, budget)
-    if not regrets[0].allowed([0]).any():  # the game ends before it starts
+    if not regrets[0].allowed(0).any():  # the game ends before it starts
         learner.weights(0)
         proof = ScoredStates(audited(learner), False, (), sees_decisions=sees_decisions)
         return [Proved(Fraction(0), Fraction(0), proof)]

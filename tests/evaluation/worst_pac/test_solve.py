@@ -106,6 +106,12 @@ def test_the_sample_complexity_of_erm():
     assert chance[1] <= F(1, 10) < chance[0]
 
 
+def test_a_tie_with_delta_is_reached():
+    """The worst chance is (1 - epsilon)^n, which no distribution attains."""
+    asked = {"delta": "1/8", "realizable": True, "learner": "one_inclusion"}
+    assert mm.sample_complexity("thresholds:2", "1/2", **asked) == 3
+
+
 def test_a_sweep_scores_learners_beside_the_optimum():
     best, erm = mm.sweep("thresholds:2", [2], kind="pac", epsilon="1/3", learners=["erm"])
     assert (erm["kind"], erm["options"]) == ("worst_pac", "epsilon = 1/3, learner erm")
