@@ -24,7 +24,12 @@ from minimax.core.question import Question
 from minimax.core.supervised import SupervisedProblem
 from minimax.decision.bayes.questions import BayesQuestion, BayesRuleQuestion
 from minimax.decision.questions import MatrixQuestion, RiskQuestion, WorstRuleQuestion
-from minimax.evaluation.questions import ForcedQuestion, WorstRegretQuestion, WorstRiskQuestion
+from minimax.evaluation.questions import (
+    ForcedQuestion,
+    WorstPacQuestion,
+    WorstRegretQuestion,
+    WorstRiskQuestion,
+)
 from minimax.measures.questions import RademacherQuestion
 from minimax.online.questions import GeometricQuestion, SeqQuestion
 from minimax.statistical.questions import IidQuestion, PacQuestion
@@ -186,6 +191,7 @@ ROUTES = (
     Route(WorstRegretQuestion, "evaluation.convex", (convex,), options=("sorted_histories",)),
     Route(WorstRiskQuestion, "evaluation.worst_risk", (finite,), options=("sorted_histories",)),
     Route(WorstRiskQuestion, "evaluation.convex", (convex,), options=("sorted_histories",)),
+    Route(WorstPacQuestion, "evaluation.worst_pac", options=("sorted_histories",)),
     Route(ForcedQuestion, "evaluation.forced_regret", options=("sorted_histories",)),
     Route(BayesQuestion, "decision.bayes"),
     Route(BayesRuleQuestion, "decision.bayes"),

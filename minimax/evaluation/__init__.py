@@ -15,6 +15,7 @@ table, so checking it runs none of the user's code.
     players        what the methods share: a function becomes a table of states
     worst_regret   a learner of a finite online game: backward induction over its states
     worst_risk     a learner on a sample: the largest value of a polynomial in P
+    worst_pac      a learner on a sample: the largest chance that its output fails
     forced_regret  an adversary: the best reply to it
     convex         a learner of a convex game
 """
