@@ -32,7 +32,8 @@ def seq_value(
     ``inf_learner sup_adversary E[ sum_t loss(y_t, z_t) - min_f sum_t loss(f, z_t) ] / n``
 
     With full information the cost is polynomial in n. With partial feedback an exact value
-    takes exponential time, unless the adversary is stochastic, and a `tol` reaches long horizons.
+    takes exponential time, unless the adversary is stochastic or the learner deterministic. For a
+    table, a `tol` then reaches long horizons.
 
     Parameters
     ----------
@@ -44,8 +45,7 @@ def seq_value(
         ``"adaptive"`` sees past decisions, and ``"oblivious"`` none. ``"stochastic"`` draws i.i.d.
         from an unknown P, and the comparator is then the f of least risk.
     randomized
-        ``False`` makes the learner deterministic, which is the same as letting the adversary see
-        each decision.
+        ``False`` makes the learner deterministic, so that the adversary can foresee each decision.
     realizable
         Allow only data that some hypothesis of a `SupervisedProblem` labels without error.
     regret
@@ -53,9 +53,10 @@ def seq_value(
         Where it depends on the learner's decisions, as swap regret and switching costs do, an
         oblivious adversary is weaker than an adaptive one, and costs time exponential in n.
     tol
-        The largest width of the interval, per round. ``None`` means exact for a finite game against
-        an adaptive or oblivious adversary, and 1e-6 otherwise. With `regret` it means 1e-9, or 2e-3
-        under partial feedback. ``0`` demands an exact value.
+        The largest width of the interval, per round. ``0`` demands an exact value. ``None`` means
+        exact for a finite game against an adaptive or oblivious adversary, and otherwise aims at
+        1e-6. Another `regret` aims at 1e-9. Under partial feedback a budget is exact, and
+        pseudo-regret aims at 2e-3. ``docs/tolerances.md`` says how an aim follows the losses.
     time_limit, memory_limit
         In seconds of wall-clock time, and in bytes. ``None`` lifts a limit.
     progress
@@ -115,8 +116,8 @@ def geometric_value(
         Another notion of regret from `minimax.regrets`, or its name, such as ``"tracking:1"``.
         A user's `Regret` must have finitely many reachable states. `pseudo` is not available.
     tol
-        The largest width of the interval. ``None`` means 1e-9. ``0`` demands an exact value, which
-        is rarely to be had, since the value is often irrational.
+        The largest width of the interval. ``None`` aims at 1e-9, as ``docs/tolerances.md`` says.
+        ``0`` demands an exact value, which is rarely to be had, since it is often irrational.
     time_limit, memory_limit
         In seconds of wall-clock time, and in bytes. ``None`` lifts a limit.
     progress

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Self
+from typing import Self, cast
 
 from minimax.base.budget import Budget
 from minimax.base.errors import InputError, Keyword, LimitError, Message, show
@@ -25,6 +25,7 @@ from minimax.core.question import ADDED, Question, horizon
 from minimax.core.regrets.notion import USUAL, Notion
 from minimax.core.regrets.reader import REGRET, read_regret
 from minimax.core.supervised import SupervisedProblem, refuse_feedback
+from minimax.core.table import Finite
 
 # The default width for pseudo-regret under partial feedback, whose bounds come from a grid.
 _ROUGH = Fraction(2, 1000)
@@ -129,10 +130,9 @@ class SeqQuestion(Question):
 
     def with_full_information(self) -> SeqQuestion:
         """The usual regret of a finite game, for a randomised learner that sees each outcome."""
-        problem = self.problem
+        problem = cast(Finite, self.problem)
         if isinstance(problem, SupervisedProblem):
             return SeqQuestion(problem.with_feedback(None), self.n, realizable=self.realizable)
-        assert isinstance(problem, Problem)
         chosen = set(problem.reference)
         comparators = [d for d, decision in enumerate(problem.decisions) if decision in chosen]
         return SeqQuestion(Problem(problem.loss, reference=comparators), self.n)  # by position

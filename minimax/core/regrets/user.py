@@ -93,7 +93,7 @@ class Regret(Notion):
         _require_hashable(start, "start")
         _require_step(step)
         # Functions cannot be compared, so each Regret gets a random number as its parameter. That
-        # keeps two of them apart wherever notions are compared, as in the keys of a sweep's file.
+        # keeps two of them apart wherever notions are compared.
         super().__init__("user", Fraction(uuid.uuid4().int))
         vars(self).update(start=start, step=step)  # the class is frozen
 

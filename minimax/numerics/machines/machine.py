@@ -37,7 +37,7 @@ class RegretMachine:
     unit: Fraction
     loss: Array  # [decision, outcome], of int64 or of Python integers, like `extra`
     extra: Array  # [state, decision, outcome]; 0 where the outcome is forbidden
-    successor: Array  # [state, decision, outcome]: a state, FORBIDDEN or UNLISTED
+    successor: Ints  # [state, decision, outcome]: a state, FORBIDDEN or UNLISTED
     keeps_growing: bool = False  # whether each round tends to have more states than the last
 
     @property
@@ -46,7 +46,7 @@ class RegretMachine:
         return self.successor.shape[1] == 1
 
     @cached_property
-    def least_successor(self) -> Array:
+    def least_successor(self) -> Ints:
         """`successor`, with a decision's axis of length 1 if it makes no difference."""
         if (self.successor == self.successor[:, :1]).all():
             return self.successor[:, :1]
@@ -103,7 +103,7 @@ def from_transitions(table: Transitions, rounds: int | None, budget: Budget) -> 
     return RegretMachine(unit, 0 * loss, increase, successor)
 
 
-def _require_rounds(successor: Array, rounds: int | None, budget: Budget) -> None:
+def _require_rounds(successor: Ints, rounds: int | None, budget: Budget) -> None:
     """Refuse a table that was made for a shorter game."""
     seen = np.zeros(len(successor), dtype=bool)
     level = np.zeros(1, dtype=np.int64)

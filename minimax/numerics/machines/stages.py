@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 from flint import fmpq, fmpz
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Bools, Floats, Ints
 from minimax.base.budget import Budget
 from minimax.numerics.integers import ratio
 from minimax.numerics.machines.machine import RegretMachine
@@ -47,7 +47,7 @@ class Stage(NamedTuple):
     below: float = 0.0
 
 
-def batches(machine: RegretMachine, states: Array, budget: Budget) -> Iterator[Array]:
+def batches(machine: RegretMachine, states: Ints, budget: Budget) -> Iterator[Ints]:
     size = max(1, _BATCH_CELLS // machine.loss.size)
     for first in range(0, len(states), size):
         budget.check()
@@ -75,11 +75,11 @@ class FloatStages:
             self._kernel = Games(machine.loss.tolist(), machine.largest, budget)
             self._basis = np.zeros(len(machine.successor), dtype=np.intp)  # each state's last one
 
-    def solve(self, states: Array, later: Array) -> Stage:
+    def solve(self, states: Ints, later: Array) -> Stage:
         parts = batches(self._machine, states, self._budget)
         return joined([self._solve_batch(part, later) for part in parts])
 
-    def _solve_batch(self, states: Array, later: Array) -> Stage:
+    def _solve_batch(self, states: Ints, later: Array) -> Stage:
         """The rounding bound, for M at least 1 and at least every |w| and |A|, is as follows.
 
         `ratio` makes three roundings in each of `loss` and `extra`, which are at most 1, and the
@@ -92,7 +92,7 @@ class FloatStages:
         w = ratio(machine.extra[states], machine.largest) + later[machine.successor[states]]
         payoffs = self._loss + w  # [state, decision, outcome]
         allowed = machine.allowed(states)
-        going: Array = np.asarray(allowed.any(axis=1))
+        going: Bools = np.asarray(allowed.any(axis=1))
         allowed[~going] = True  # such a game is solved like the others, and then ignored
 
         if self._kernel is None:
@@ -110,7 +110,7 @@ class FloatStages:
         return Stage(upper, learner, adversary * going[:, None], margin, gap + margin)
 
     def _shared_plays(
-        self, kernel: Games, states: Array, w: Array, allowed: Array
+        self, kernel: Games, states: Ints, w: Floats, allowed: Bools
     ) -> tuple[Array, Array]:
         """``q[decision, state]`` and ``p[outcome, state]``, for ``w[outcome, state]``."""
         # Two losses differ by at most 2, so an outcome that is 3 below the best is never played.
@@ -124,7 +124,7 @@ class FloatStages:
         return q, normalised(p, allowed)
 
 
-def exact_stage(machine: RegretMachine, states: Array, later: Array, budget: Budget) -> Stage:
+def exact_stage(machine: RegretMachine, states: Ints, later: Array, budget: Budget) -> Stage:
     """The games solved in rationals, in units. `later` and the values hold ``fmpq``."""
     decisions, outcomes = machine.loss.shape
     values = np.full(len(states), fmpq(0), dtype=object)

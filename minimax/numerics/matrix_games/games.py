@@ -28,7 +28,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Bools, Exacts, Floats, Ints
 from minimax.base.budget import Budget
 from minimax.numerics.integers import INT64_SAFE, Short, integers, pieces, ratio, wrapped
 from minimax.numerics.matrix_games.bases import ADVICE, UNKNOWN, Bases
@@ -97,7 +97,7 @@ class Games:
         # If a dual was cut, none of this holds. Then N is infinite, and so is the noise.
         self._noise = 2 * (self.rows + 2) * (self.bases.slots + self.rows + 12) * U
 
-    def solve(self, w: Array, basis: Array) -> tuple[Array, float]:
+    def solve(self, w: Array, basis: Ints) -> tuple[Array, float]:
         """The values in floats, and a proved bound on their error, which may be infinite.
 
         w may err by ``4 u scale``, which moves a value by no more than that.
@@ -123,18 +123,18 @@ class Games:
         rounding = 8 * (self.rows + self.bases.slots + 12) * U * (scale + 2)
         return value, excess + rounding
 
-    def plays(self, w: Array, basis: Array) -> Plays:
+    def plays(self, w: Array, basis: Ints) -> Plays:
         """Plays that are optimal but for rounding."""
         prices, _ = self._optimise(w, basis)
         p = self.bases.float_duals[VALUE, :-1].take(basis, axis=1)
         return Plays.near(prices.duals[:VALUE], self.bases.support.take(basis, axis=1), p)
 
-    def _optimise(self, w: Array, basis: Array) -> tuple[_Prices, float]:
+    def _optimise(self, w: Array, basis: Ints) -> tuple[_Prices, float]:
         """Walk in floats. The final bases' duals and largest residuals, and the scale."""
         scale = max(1.0, float(w.max()), -float(w.min()))
         prices = self._price_floats(w, scale, basis)
 
-        def price(games: Array) -> _Prices:
+        def price(games: Ints) -> _Prices:
             new = self._price_floats(w.take(games, axis=1), scale, basis[games])
             prices.duals[:, games] = new.duals
             prices.largest[games] = new.largest
@@ -143,13 +143,13 @@ class Games:
         self._walk(basis, np.arange(len(basis)), prices, price)
         return prices, scale
 
-    def solve_exact(self, w: Payoffs, basis: Array, rows: int | slice) -> Array | Short:
+    def solve_exact(self, w: Payoffs, basis: Ints, rows: int | slice) -> Array | Short:
         """Rows of (q, v) exactly, times the final basis's det and the denominator of w."""
         floats = w.floats()
         scale = 2 + float(np.abs(floats).max())
         prices = self._price_floats(floats, scale, basis)
 
-        def price_roughly(games: Array) -> _Prices:
+        def price_roughly(games: Ints) -> _Prices:
             new = self._price_floats(floats.take(games, axis=1), scale, basis[games])
             prices.duals[:, games] = new.duals
             prices.residuals[:, games] = new.residuals
@@ -170,7 +170,7 @@ class Games:
             if not len(unfinished):
                 return Short(self._estimates(prices.duals, rows, w, basis), residues.duals[rows])
 
-        def price_exactly(games: Array) -> _Prices:
+        def price_exactly(games: Ints) -> _Prices:
             """Residuals that are positive just where the exact ones are."""
             if self._reach(w, scale) >= INT64_SAFE:  # it grows as new bases are met
                 return self._price_long(w.of(games), basis[games])
@@ -186,7 +186,7 @@ class Games:
         on_support = Payoffs(w.values, w.places.take(at), w.shift.take(at))
         return self._affine(self.bases.duals[rows].take(basis, axis=-1), on_support)
 
-    def _noise_at(self, basis: Array, scale: float) -> Array:
+    def _noise_at(self, basis: Ints, scale: float) -> Floats:
         return self.bases.norm.take(basis) * (self._noise * scale)
 
     def _reach(self, w: Payoffs, scale: float) -> float:
@@ -201,7 +201,7 @@ class Games:
             return math.inf
         return 2.0 * unit * self.bases.widest * self._noise * scale
 
-    def _estimates(self, duals: Array, rows: int | slice, w: Payoffs, basis: Array) -> Array:
+    def _estimates(self, duals: Array, rows: int | slice, w: Payoffs, basis: Ints) -> Floats:
         """The numerators of (q, v) in floats, for a reach below 2^62, which lets `Short` hold them.
 
         An entry errs by ``(S + 10) u N scale``, and scaling adds six roundings. That is less than
@@ -213,7 +213,7 @@ class Games:
         estimates *= self._units[rows]
         return estimates
 
-    def _improvable(self, w: Payoffs, basis: Array, doubtful: Array) -> Array:
+    def _improvable(self, w: Payoffs, basis: Ints, doubtful: Bools) -> Ints:
         """The games in which a doubtful residual is positive. That of a basic variable is 0."""
         variables, games = (doubtful & self.bases.nonbasic.take(basis, axis=1)).nonzero()
         improvable = [games[:0]]
@@ -225,7 +225,7 @@ class Games:
             improvable.append(games[part][residuals > 0])
         return np.unique(np.concatenate(improvable))
 
-    def _residuals(self, w: Payoffs, basis: Array, variable: Array, game: Array) -> Array:
+    def _residuals(self, w: Payoffs, basis: Ints, variable: Ints, game: Ints) -> Exacts:
         """The exact numerator of one residual for each (basis, variable, game)."""
         variables = self.columns + self.rows
         pairs, pair_of = np.unique(basis * variables + variable, return_inverse=True)
@@ -234,7 +234,7 @@ class Games:
         terms = Payoffs(w.values, w.places.take(places), w.shift.take(places))
         return self._affine(weights.take(pair_of, axis=1), terms)
 
-    def _residual_weights(self, basis: Array, variable: Array) -> tuple[Array, Array]:
+    def _residual_weights(self, basis: Ints, variable: Ints) -> tuple[Array, Array]:
         """``[term, residual]``: the weights of w and then of 1, and the outcomes of that w."""
         duals = self.bases.duals.take(basis, axis=2)  # [q and v, slot, residual]
         is_outcome = variable < self.columns
@@ -250,7 +250,7 @@ class Games:
         outcomes = np.vstack([own_outcome, self.bases.support.take(basis, axis=1)])
         return np.vstack([own_weight, weights]), outcomes
 
-    def _affine(self, weights: Array, w: Payoffs) -> Array:
+    def _affine(self, weights: Array, w: Payoffs) -> Exacts:
         """``weights[..., game] @ (w[:, game], 1)`` times the denominator, in Python integers."""
         # The shifts are short, so they are summed first, and in int64 if that is safe.
         if weights.dtype != object:
@@ -276,14 +276,14 @@ class Games:
         w_bits = w.values.denominator.bit_length() + self.size.bit_length()
         return self.budget.watch(pieces(count, products, self.bases.bits, w_bits), ADVICE)
 
-    def _support_places(self, basis: Array) -> Array:
+    def _support_places(self, basis: Ints) -> Ints:
         """``[slot, game]``: where each game's support lies in a flattened ``[outcome, game]``."""
         places = self.bases.support.take(basis, axis=1, mode="clip")
         places *= len(basis)
         places += np.arange(len(basis))
         return places
 
-    def _inputs(self, w: Array, one: float | np.int64, basis: Array) -> Array:
+    def _inputs(self, w: Array, one: float | np.int64, basis: Ints) -> Array:
         """``[slot, game]``: what the duals multiply, which is w on the support and then 1."""
         inputs = np.empty((self.bases.slots + 1, len(basis)), dtype=w.dtype)
         w.take(self._support_places(basis), out=inputs[:-1], mode="clip")  # the quickest mode
@@ -296,7 +296,7 @@ class Games:
         np.negative(duals[:VALUE], out=residuals[self.columns :])
         return residuals
 
-    def _price_floats(self, w: Array, scale: float, basis: Array) -> _Prices:
+    def _price_floats(self, w: Array, scale: float, basis: Ints) -> _Prices:
         weights = self.bases.float_duals.take(basis, axis=2, mode="clip")
         duals = np.einsum("isg,sg->ig", weights, self._inputs(w, 1.0, basis))
         residuals = self._blank_residuals(duals)
@@ -304,7 +304,7 @@ class Games:
         of_outcomes += w
         return _Prices.of(duals, residuals, self._noise_at(basis, scale))
 
-    def _price_wrapped(self, w: Payoffs, basis: Array) -> _Prices:
+    def _price_wrapped(self, w: Payoffs, basis: Ints) -> _Prices:
         """The numerators modulo 2^64."""
         residues, one = w.residues()
         weights = self.bases.wrapped_duals.take(basis, axis=2, mode="clip")
@@ -314,7 +314,7 @@ class Games:
         residuals[: self.columns] += residues * wrapped(self.bases.det.take(basis))
         return _Prices.of(duals, residuals)
 
-    def _price_long(self, w: Payoffs, basis: Array) -> _Prices:
+    def _price_long(self, w: Payoffs, basis: Ints) -> _Prices:
         """The numerators as Python integers."""
         numerators = w.numerators()
         inputs = self._inputs(numerators, w.values.denominator, basis)
@@ -327,7 +327,7 @@ class Games:
             of_outcomes[z] = self._exact[z] @ duals + numerators[z] * self.bases.det[basis]
         return _Prices.of(duals, residuals)
 
-    def _walk(self, basis: Array, games: Array, prices: _Prices, price: _Pricing) -> None:
+    def _walk(self, basis: Ints, games: Ints, prices: _Prices, price: _Pricing) -> None:
         """Pivot `games`, which have these prices, until no residual is above its noise.
 
         Games that leave a basis the same way mostly end in the same one. So the first step jumps
@@ -356,12 +356,12 @@ class Games:
         bases.shortcut[departure] = basis[departed]
 
 
-def _improving(prices: _Prices) -> Array:
+def _improving(prices: _Prices) -> Ints:
     """The games that have a residual above its noise."""
     return (prices.largest > prices.noise).nonzero()[0]
 
 
-def _entering(prices: _Prices, games: Array) -> Array:
+def _entering(prices: _Prices, games: Ints) -> Ints:
     """The variable with the largest residual in each of these games."""
     return prices.residuals.take(games, axis=1).argmax(axis=0)
 

@@ -6,23 +6,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Floats, Ints
 from minimax.numerics.matrix_games.tableau import U, normalised
 
 
 class Plays(NamedTuple):
     """No weight is negative, and the exact sum of a play's K weights is within K u of 1."""
 
-    q: Array  # [decision, game]
-    support: Array  # [slot, game]: outcomes, and no more of them than there are decisions
-    p: Array  # [slot, game]
+    q: Floats  # [decision, game]
+    support: Ints  # [slot, game]: outcomes, and no more of them than there are decisions
+    p: Floats  # [slot, game]
 
     @classmethod
-    def near(cls, q: Array, support: Array, p: Array) -> Plays:
+    def near(cls, q: Floats, support: Ints, p: Floats) -> Plays:
         """The plays that any floats stand for."""
         return cls(normalised(q), support, normalised(p))
 
-    def bounds(self, table: Array, w: Array) -> tuple[Array, Array]:
+    def bounds(self, table: Floats, w: Floats) -> tuple[Floats, Floats]:
         """``[game]``: what p forces on every decision, and what q holds every outcome to.
 
         The table's entries are at most 1 in size, and may err by 3 u. Let s be the largest

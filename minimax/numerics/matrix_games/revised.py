@@ -15,7 +15,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Floats, Ints
 from minimax.base.budget import Budget
 from minimax.numerics.matrix_games.plays import Plays
 from minimax.numerics.matrix_games.tableau import LEAST_PIVOT, U, eliminate, ratio_test
@@ -35,7 +35,7 @@ class Revised:
     is added, which is the inverse times the perturbed right-hand side.
     """
 
-    def __init__(self, table: Array, budget: Budget) -> None:
+    def __init__(self, table: Floats, budget: Budget) -> None:
         """``table[decision, outcome]`` is as `Plays.bounds` needs it."""
         rows, columns = table.shape
         self.table = table
@@ -49,21 +49,21 @@ class Revised:
         self._perturbed = np.append(shifts, 1)
         self._tight = (table - shifts[:, None]).argmin(axis=0)  # [outcome]: the row that bounds h
 
-    def solve(self, w: Array, basis: Array) -> tuple[Array, float]:
+    def solve(self, w: Floats, basis: Ints) -> tuple[Array, float]:
         """The values, and a proved bound on their error, as in `Games.solve`."""
         lower, upper = self.plays(w, basis).bounds(self.table, w)
         # The bounds allow for the roundings here. The rest is room for a proof to round its plays.
         room = 16 * (len(self.table) + 6) * U * (2 + float(np.abs(w).max()))
         return (lower + upper) / 2, float((upper - lower).max()) / 2 + room
 
-    def plays(self, w: Array, basis: Array) -> Plays:
+    def plays(self, w: Floats, basis: Ints) -> Plays:
         """Plays that are optimal but for rounding. `basis` is not used: each game starts afresh."""
         columns = len(w)
         inverse, basic = self._optimised(w, *self._start(w))
         p = inverse[:_PRICES, _EXACT] * (basic < columns)
         return Plays.near(-inverse[_PRICES, :_EXACT], np.minimum(basic, columns - 1), p)
 
-    def _start(self, w: Array) -> tuple[Array, Array]:
+    def _start(self, w: Floats) -> tuple[Array, Array]:
         """``inverse[row, column, game]`` and ``basic[row, game]``, for the best single outcome."""
         rows, columns = self.table.shape
         each = np.arange(w.shape[1])
@@ -80,8 +80,8 @@ class Revised:
         inverse = np.concatenate([inverse, (inverse @ self._perturbed)[:, :, None]], axis=2)
         return np.ascontiguousarray(inverse.transpose(1, 2, 0)), basic
 
-    def _optimised(self, w: Array, inverse: Array, basic: Array) -> tuple[Array, Array]:
-        """The same at the end of each game's walk."""
+    def _optimised(self, w: Floats, inverse: Floats, basic: Ints) -> tuple[Array, Array]:
+        """Each game's inverse and basic variables at the end of its walk."""
         rows, columns = self.table.shape
         games = np.arange(w.shape[1])  # those that are still walking
         gains = np.zeros((len(games), columns + rows))  # [game, variable]: the objective

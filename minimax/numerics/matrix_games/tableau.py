@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Bools, Floats, Ints
 from minimax.base.budget import Budget
 
 U = 2.0**-53  # the relative error of one float operation
@@ -39,13 +39,13 @@ class Solutions(NamedTuple):
     and ``p / sum(p)`` forces `lower` on every decision. Both sums are 1 but for rounding.
     """
 
-    q: Array  # [decision, game]
-    p: Array  # [outcome, game]: 0 where the outcome is not allowed
-    lower: Array  # [game]
-    upper: Array  # [game]
+    q: Floats  # [decision, game]
+    p: Floats  # [outcome, game]: 0 where the outcome is not allowed
+    lower: Floats  # [game]
+    upper: Floats  # [game]
 
 
-def solve_games(payoffs: Array, budget: Budget, allowed: Array | None = None) -> Solutions:
+def solve_games(payoffs: Floats, budget: Budget, allowed: Bools | None = None) -> Solutions:
     """Solve the games ``payoffs[decision, outcome, game]``, in which the decision minimises.
 
     The bounds hold for these very floats. If the payoffs err by e, widen the bounds by e. With
@@ -79,7 +79,7 @@ def solve_games(payoffs: Array, budget: Budget, allowed: Array | None = None) ->
     return found
 
 
-def _first_tableau(payoffs: Array, allowed: Array) -> Array:
+def _first_tableau(payoffs: Floats, allowed: Bools) -> Floats:
     """``[row, column, game]``, with ``basic[i] = T[i, -1] - sum_j T[i, j] * nonbasic[j]``.
 
     The outcomes' slacks are basic, and the last row is the objective. An outcome that is not
@@ -99,7 +99,7 @@ def _first_tableau(payoffs: Array, allowed: Array) -> Array:
     return tableau
 
 
-def _optimal_weights(tableau: Array, budget: Budget) -> Array:
+def _optimal_weights(tableau: Floats, budget: Budget) -> Floats:
     """``[variable, game]``: x, and then the dual weight of each outcome."""
     outcomes, decisions, count = len(tableau) - 1, tableau.shape[1] - 1, tableau.shape[2]
     variables = decisions + outcomes
@@ -137,14 +137,14 @@ def _optimal_weights(tableau: Array, budget: Budget) -> Array:
     return weights
 
 
-def ratio_test(constants: Array, column: Array) -> Array:
+def ratio_test(constants: Floats, column: Floats) -> Ints:
     """``[game]``: the row that first reaches 0 along ``constants - step * column``."""
     limiting = column > LEAST_PIVOT
     steps = (np.maximum(constants, 0.0) + _TIE_BREAK) / np.maximum(column, LEAST_PIVOT)
     return np.where(limiting, steps, np.inf).argmin(axis=0)
 
 
-def _pivot(tableau: Array, leaving: Array, entering: Array, column: Array) -> None:
+def _pivot(tableau: Floats, leaving: Ints, entering: Ints, column: Floats) -> None:
     """Exchange a basic and a nonbasic variable in each game. `column` is the entering one's."""
     each = np.arange(len(leaving))
     # The leaving variable takes over the column, and so far it occurs in its own row only.
@@ -153,7 +153,7 @@ def _pivot(tableau: Array, leaving: Array, entering: Array, column: Array) -> No
     eliminate(tableau, leaving, column)
 
 
-def eliminate(tableau: Array, leaving: Array, column: Array) -> None:
+def eliminate(tableau: Floats, leaving: Ints, column: Floats) -> None:
     """In place, the row operations that would leave `column` with just a 1, in the leaving row."""
     each = np.arange(len(leaving))
     row = tableau[leaving, :, each] / column[leaving, each][:, None]  # [game, column]
@@ -161,7 +161,7 @@ def eliminate(tableau: Array, leaving: Array, column: Array) -> None:
     tableau[leaving, :, each] = row
 
 
-def _proved(payoffs: Array, allowed: Array, x: Array, y: Array) -> Solutions:
+def _proved(payoffs: Floats, allowed: Bools, x: Floats, y: Floats) -> Solutions:
     """The plays that any weights give, and their bounds.
 
     Let a play have K weights, and let M be the game's largest absolute payoff. `normalised` makes
@@ -175,7 +175,7 @@ def _proved(payoffs: Array, allowed: Array, x: Array, y: Array) -> Solutions:
     p = normalised(y, allowed)
     largest = np.abs(payoffs).max(axis=(0, 1))
 
-    def margin(terms: int) -> Array:
+    def margin(terms: int) -> Floats:
         return (4 * terms + 2) * U * largest + _UNDERFLOW
 
     worst = np.einsum("dzg,dg->zg", payoffs, q).max(axis=0, where=allowed, initial=-np.inf)
@@ -183,7 +183,7 @@ def _proved(payoffs: Array, allowed: Array, x: Array, y: Array) -> Solutions:
     return Solutions(q, p, best - margin(outcomes), worst + margin(decisions))
 
 
-def normalised(weights: Array, allowed: Array | bool = True) -> Array:
+def normalised(weights: Floats, allowed: Bools | bool = True) -> Floats:
     """``[choice, game]``: any floats as a play on the allowed choices.
 
     No true weight is above 1, so larger ones are cut, and negative ones and NaN count as 0. If

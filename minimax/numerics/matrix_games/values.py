@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Exacts, Floats, Ints
 from minimax.numerics.integers import Short, ratio, wrapped
 
 
@@ -26,10 +26,10 @@ class Exact:
         self.denominator = 1
         self.floats = np.zeros(count)
         self.residues = np.zeros(count, dtype=np.int64)
-        self._long: Array = np.zeros(count, dtype=object)  # the numerators, unless they are short
+        self._long: Exacts = np.zeros(count, dtype=object)  # the numerators, unless they are short
         self._short = False
 
-    def put(self, places: Array, numerators: Array | Short) -> None:
+    def put(self, places: Ints, numerators: Array | Short) -> None:
         """Set some values. Those that are read together must be put in the same form."""
         self._short = isinstance(numerators, Short)
         if isinstance(numerators, Short):
@@ -42,7 +42,7 @@ class Exact:
         if self.denominator < Short.LIMIT:
             self.residues[places] = wrapped(numerators)
 
-    def numerators(self, places: Array) -> Array:
+    def numerators(self, places: Ints) -> Array:
         """Some numerators, as Python integers."""
         if not self._short:
             return self._long.take(places)
@@ -50,13 +50,13 @@ class Exact:
         estimates = self.floats.take(places) * float(self.denominator * self.size)
         return Short(estimates, self.residues.take(places)).long()
 
-    def copy(self, targets: Array, sources: Array) -> None:
+    def copy(self, targets: Ints, sources: Ints) -> None:
         self.floats[targets] = self.floats[sources]
         self.residues[targets] = self.residues[sources]
         if not self._short:
             self._long[targets] = self._long[sources]
 
-    def release(self, places: Array) -> None:
+    def release(self, places: Ints) -> None:
         """Free the memory of numerators that will not be read again."""
         self._long[places] = 0
 
@@ -65,13 +65,13 @@ class Payoffs(NamedTuple):
     """The vector ``w = values[places] - shift`` of each game. No shift is larger than the size."""
 
     values: Exact
-    places: Array  # [outcome, game]
+    places: Ints  # [outcome, game]
     shift: Array  # [outcome, game]
 
-    def of(self, games: Array) -> Payoffs:
+    def of(self, games: Ints) -> Payoffs:
         return Payoffs(self.values, self.places[:, games], self.shift[:, games])
 
-    def floats(self) -> Array:
+    def floats(self) -> Floats:
         """w over the size. A value is at most |w| + 1, so the error is below ``5 u (|w| + 2)``."""
         return shifted(self.values.floats, self.places, self.shift, self.values.size)
 
@@ -87,7 +87,7 @@ class Payoffs(NamedTuple):
         return self.values.residues.take(self.places) - shift, denominator
 
 
-def shifted(values: Array, places: Array, shift: Array, size: int) -> Array:
+def shifted(values: Floats, places: Ints, shift: Array, size: int) -> Floats:
     """``values[places] - shift / size`` in floats. This adds an error of ``3 u + u |result|``."""
     result = values.take(places, mode="clip")  # the quickest mode
     if size == 1:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Ints
 from minimax.base.budget import Budget
 from minimax.base.numbers import Rows
 from minimax.core.table import Table
@@ -43,9 +43,9 @@ class Batch(NamedTuple):
     """One context's games at some states of a round."""
 
     place: slice  # of the states in their layer
-    successors: Array  # [outcome, game]
+    successors: Ints  # [outcome, game]
     leader_losses: Array  # [outcome, game]
-    basis: Array  # [game]: where to start, which solving replaces by where it ended
+    basis: Ints  # [game]: where to start, which solving replaces by where it ended
 
 
 class Pass:
@@ -91,7 +91,7 @@ class Pass:
             bases[states] = basis
 
 
-def _columns(array: Array, states: Array | slice) -> Array:
+def _columns(array: Array, states: Ints | slice) -> Array:
     """``array[:, states]``, laid out by rows, which indexing with an array would not give."""
     if isinstance(states, slice):
         return array[:, states]

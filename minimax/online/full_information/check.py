@@ -30,7 +30,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Bools, Exacts, Integers, Ints
 from minimax.base.budget import Budget
 from minimax.checking.basics import Bounds, require
 from minimax.checking.game import Game, game_of
@@ -50,10 +50,10 @@ class Batch(NamedTuple):
     number: int  # of the round, from 1
     states: slice
     scale: int
-    values: Array  # [state]
-    possible: Array  # [state, outcome]: whether it is realizable
+    values: Exacts  # [state]
+    possible: Bools  # [state, outcome]: whether it is realizable
     leader_losses: Array  # [state, outcome]: what the leader loses, in the table's units
-    later: Array  # [state, outcome]: the next state's value
+    later: Exacts  # [state, outcome]: the next state's value
 
 
 def check(question: SeqQuestion, proof: Recursion, budget: Budget) -> Bounds:
@@ -127,7 +127,7 @@ def _weights(game: Game, batch: Batch, groups: list[list[int]], who: str) -> tup
     return weights.astype(dtype, copy=False), totals.astype(dtype, copy=False)
 
 
-def _held(game: Game, loss: Array, batch: Batch, randomized: bool) -> Array:
+def _held(game: Game, loss: Array, batch: Batch, randomized: bool) -> Bools:
     """``[outcome, state]``: whether the learner's play keeps the regret within the value."""
     require(batch.round.weights.shape[1] == len(loss), "Learner", "a play has the wrong length")
     weights, totals = _weights(game, batch, [actions for actions, _ in game.contexts], "Learner")
@@ -145,12 +145,10 @@ def _held(game: Game, loss: Array, batch: Batch, randomized: bool) -> Array:
     return within | ~batch.possible.T
 
 
-def _forced_in_expectation(game: Game, loss: Array, batch: Batch) -> Array:
+def _forced_in_expectation(game: Game, loss: Array, batch: Batch) -> Bools:
     """``[state]``: whether outcomes drawn from the play force the value on the best decision."""
-    listed = batch.round.outcomes
-    paired = listed is not None and listed.shape == batch.round.weights.shape
-    require(paired, "Adversary", "each weight needs an outcome")
-    assert listed is not None
+    listed = batch.round.outcomes or Integers([])
+    require(listed.shape == batch.round.weights.shape, "Adversary", "each weight needs an outcome")
     outcomes = listed.array[batch.states]  # [state, slot]
     known = ((outcomes >= 0) & (outcomes < game.outcome_count)).all()
     require(known, "Adversary", "an outcome is unknown")
@@ -167,7 +165,7 @@ def _forced_in_expectation(game: Game, loss: Array, batch: Batch) -> Array:
     return regret.astype(object) * batch.scale + later >= batch.values * totals
 
 
-def _forced_by_replying(game: Game, loss: Array, batch: Batch) -> Array:
+def _forced_by_replying(game: Game, loss: Array, batch: Batch) -> Bools:
     """``[state]``: whether in some context every action has a reply that forces the value."""
     needed = batch.values[:, None] - batch.later + batch.leader_losses.astype(object) * batch.scale
 
@@ -316,11 +314,11 @@ class ProofHalf:
         return keys
 
 
-def _times(values: Array, factor: int) -> Array:
+def _times(values: Exacts, factor: int) -> Exacts:
     return values if factor == 1 else values * factor
 
 
-def _find(wanted: Array, keys: Array) -> Array:
+def _find(wanted: Array, keys: Array) -> Ints:
     """The place of each wanted key among the sorted keys."""
     places = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
     present = (keys[places] == wanted).all()

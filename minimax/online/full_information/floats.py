@@ -12,7 +12,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Floats
 from minimax.numerics.matrix_games.games import Games
 from minimax.numerics.matrix_games.revised import Revised
 from minimax.numerics.matrix_games.values import shifted
@@ -48,7 +48,7 @@ class FloatPass(Pass):
                 found[horizon] = (middle - radius, middle + radius)
         return found
 
-    def rounds(self) -> Iterator[tuple[int, Array]]:
+    def rounds(self) -> Iterator[tuple[int, Floats]]:
         """Each round with the next one's values, over which the caller writes this round's."""
         values = np.zeros(len(self.states))
         values[FORBIDDEN] = self.forbidden
@@ -58,7 +58,7 @@ class FloatPass(Pass):
                 values[replacements.successors] = values[replacements.states]
             yield t, values
 
-    def games(self, t: int, number: int, values: Array) -> Iterator[tuple[Batch, Array]]:
+    def games(self, t: int, number: int, values: Floats) -> Iterator[tuple[Batch, Floats]]:
         """A context's batches, each with its ``w[outcome, game]`` for ``self.solvers[number]``."""
         for batch in self.batches(t, number):
             solver = self.solvers[number]
@@ -67,7 +67,7 @@ class FloatPass(Pass):
                 self.solvers[number] = Revised(solver.table, self.budget)
             yield batch, shifted(values, batch.successors, batch.leader_losses, self.size)
 
-    def _solve_round(self, t: int, values: Array) -> float:
+    def _solve_round(self, t: int, values: Floats) -> float:
         """Write the values of round t over those of the next, and give the error that this adds."""
         layer = self.layers.layers[t]
         best = np.full(len(layer), -np.inf)

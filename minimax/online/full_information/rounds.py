@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Exacts, Ints
 from minimax.numerics.induction import backward
 from minimax.numerics.integers import INT64_SAFE, Short, integers, long
 from minimax.numerics.matrix_games.games import ALL, VALUE
@@ -33,7 +33,7 @@ class Solved:
     context: Context
     numerators: Array | Short  # [game]: of the values
     dets: Array  # [game]
-    choice: Array  # [game]: the optimal basis, or the deterministic learner's action
+    choice: Ints  # [game]: the optimal basis, or the deterministic learner's action
     learner: Array | None = None  # [action, game]: the numerators of q, if they were asked for
 
     @functools.cached_property
@@ -147,7 +147,7 @@ class IntegerPass(Pass):
         residues = np.concatenate([short.residues for short in shorts])
         return Short(floats * factors, residues * factors)
 
-    def _rounded_best(self, parts: list[list[Solved]], later: int, bits: int) -> Array:
+    def _rounded_best(self, parts: list[list[Solved]], later: int, bits: int) -> Exacts:
         """The largest values times 2^bits, rounded up for the learner and else down."""
         count = sum(len(part.dets) for part in parts[0])
         self.budget.require(count, "long fractions", bits / 2, ROUNDED_ADVICE)

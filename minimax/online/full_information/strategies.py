@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array, Integers
+from minimax.base.arrays import Array, Floats, Integers, Ints
 from minimax.base.budget import Budget
 from minimax.numerics.integers import lengthened, narrowest
 from minimax.numerics.matrix_games.games import VALUE
@@ -36,7 +36,7 @@ class _Weights(NamedTuple):
     """Whole weights in one context, at some states of a round."""
 
     q: Array  # [action of the context, state]
-    support: Array  # [slot, state]: outcomes of the context
+    support: Ints  # [slot, state]: outcomes of the context
     p: Array  # [slot, state]
 
 
@@ -175,7 +175,7 @@ def _exact_weights(part: Solved) -> _Weights:
 
 class _FloatRound(NamedTuple):
     played: _Played
-    values: Array  # [state], in the order of `played`
+    values: Floats  # [state], in the order of `played`
     # Against the next round's values, neither play misses its state's value by more than this.
     error: float
 
@@ -206,7 +206,7 @@ def _rounded_rounds(backward: FloatPass) -> tuple[list[Round], list[Round]]:
     return learner, adversary
 
 
-def _float_round(backward: FloatPass, t: int, values: Array) -> _FloatRound:
+def _float_round(backward: FloatPass, t: int, values: Floats) -> _FloatRound:
     """Solve round t, and write its values over the next round's."""
     layers, layer = backward.layers, backward.layers.layers[t]
     lower, upper = np.empty((2, len(backward.contexts), len(layer)))  # [context, state]
@@ -245,10 +245,10 @@ def _joined(batches: Sequence[_Weights]) -> _Weights:
 def _played(
     layers: Layers,
     t: int,
-    order: Array,
+    order: Ints,
     contexts: list[Context],
     parts: list[_Weights],
-    chosen: Array,
+    chosen: Ints,
 ) -> _Played:
     """The contexts' weights together, with the adversary in the `chosen` one at each state."""
     count, slots = len(order), max(len(part.p) for part in parts)

@@ -20,7 +20,7 @@ from flint import fmpq
 from scipy import sparse
 from scipy.sparse import linalg
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Exacts, Floats
 from minimax.base.budget import Budget
 from minimax.core.regrets.notion import UNLISTED
 from minimax.numerics.integers import ratio
@@ -85,7 +85,7 @@ class Newton:
             for _ in range(min(math.ceil(1 / self._stop), _MOST_PLAIN_STEPS)):
                 best = self._float_stage(best).values
 
-    def _first_guess(self) -> Array:
+    def _first_guess(self) -> Floats:
         """The value if both players always make the plays that suit a single round at the start.
 
         From V = 0, the adversary would find it worth mixing only next to the states in which it
@@ -184,7 +184,7 @@ class Newton:
         lower, upper = first - below / self._stop, first + above / self._stop
         return Estimate(whole, Fraction(1, common), stage, lower, upper)
 
-    def _exact_step(self, values: Array, stage: Stage) -> Array:
+    def _exact_step(self, values: Array, stage: Stage) -> Exacts:
         """The step is found in floats, for residuals scaled to 1, and V is kept short."""
         residuals = stage.values - values
         size = np.abs(residuals).max()
@@ -193,11 +193,11 @@ class Newton:
         moved = values + np.array([_rational(Fraction(step)) for step in change]) * size
         return np.array([(value / grid).floor() * grid for value in moved])
 
-    def _simplest_near(self, values: Array, distance: Fraction) -> Array:
+    def _simplest_near(self, values: Array, distance: Fraction) -> Exacts:
         exact = map(_fraction, self._budget.watch(values))
         return np.array([_rational(simplest(v - distance, v + distance)) for v in exact])
 
-    def _change(self, stage: Stage, residuals: Array) -> Array:
+    def _change(self, stage: Stage, residuals: Floats) -> Floats:
         """Newton's step or, if the solver breaks down, the plain one."""
         size = np.abs(residuals).max()
         if not size:
@@ -234,7 +234,7 @@ class Newton:
         return sparse.eye_array(count, format="csr") - sparse.csr_array(entries, (count, count))
 
 
-def _chances(weights: Array) -> Array:
+def _chances(weights: Array) -> Floats:
     return np.asarray(weights / np.maximum(weights.sum(axis=1, keepdims=True), 1), dtype=float)
 
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import numpy as np
 
@@ -33,7 +33,7 @@ def strategies(question: GeometricQuestion, proof: FixedPoint, limits: Limits) -
     first = kind(question, proof, is_learner=True)
     second = kind(question, proof, is_learner=False)
 
-    def learner(history: History) -> Any:
+    def learner(history: History) -> object:
         return first.follower.play(first.weights(first.follower.learner_moves(history)))
 
     def adversary(history: History) -> Distribution:

@@ -11,7 +11,7 @@ from fractions import Fraction
 import numpy as np
 from flint import fmpq
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Exacts, Ints
 from minimax.base.budget import Budget
 from minimax.checking.basics import Bounds, require
 from minimax.checking.machines import adversary_weights, increases_along, learner_weights
@@ -56,7 +56,7 @@ def check(question: SeqQuestion, proof: StatePlays, budget: Budget) -> Bounds:
     return lower * rules.unit / question.n, upper * rules.unit / question.n
 
 
-def _layers(successor: Array, n: int, most_rows: int, budget: Budget) -> list[Array]:
+def _layers(successor: Ints, n: int, most_rows: int, budget: Budget) -> list[Ints]:
     """The states that each round can have. They end early if the game is over in all of them."""
     layers, rows = [np.zeros(1, dtype=np.int64)], 1
     while len(layers) < n and rows <= most_rows:  # past that, the plays have the wrong shape
@@ -74,14 +74,14 @@ class _Inductions:
     """Values are whole multiples of ``1 / scale`` units, or exact ``fmpq`` with a scale of 1."""
 
     def __init__(
-        self, proof: StatePlays, increases: Array, successor: Array, budget: Budget
+        self, proof: StatePlays, increases: Exacts, successor: Ints, budget: Budget
     ) -> None:
         self._proof, self._increases, self._successor = proof, increases, successor
         self._budget = budget
         self._is_exact = proof.bits is None
         self._scale = 2 ** (proof.bits or 0)
 
-    def bounds(self, layers: list[Array]) -> Bounds:
+    def bounds(self, layers: list[Ints]) -> Bounds:
         # [state]. The last two entries stay 0, and are what UNLISTED and FORBIDDEN index.
         zero = fmpq(0) if self._is_exact else 0
         lower = np.full(len(self._successor) + 2, zero, dtype=object)
@@ -97,14 +97,16 @@ class _Inductions:
             upper[layer] = np.concatenate([high for _, high in found])
         return self._fraction(lower[0]), self._fraction(upper[0])
 
-    def _parts(self, layer: Array) -> list[Array]:
+    def _parts(self, layer: Ints) -> list[Ints]:
         size = 1
         if not self._is_exact:
             words = 1 + self._scale.bit_length() // 128
             size = max(1, _BATCH_CELLS // (self._increases[0].size * words))
         return np.split(np.arange(len(layer)), range(size, len(layer), size))
 
-    def _round(self, states: Array, rows: Array, lower: Array, upper: Array) -> tuple[Array, Array]:
+    def _round(
+        self, states: Ints, rows: Ints, lower: Exacts, upper: Exacts
+    ) -> tuple[Exacts, Exacts]:
         """Both bounds in some states, from the bounds a round later."""
         self._budget.check()
         successor = self._successor[states]
@@ -122,7 +124,7 @@ class _Inductions:
         high = -self._divided_down(-worst, q.sum(axis=1))
         return low, high
 
-    def _divided_down(self, sums: Array, totals: Array) -> Array:
+    def _divided_down(self, sums: Exacts, totals: Exacts) -> Exacts:
         if self._is_exact:
             return sums / totals
         return sums // totals

@@ -5,18 +5,19 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import cast
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Ints
 from minimax.base.errors import InputError, show
 from minimax.base.numbers import Distribution
 from minimax.core.columns import column_names
 from minimax.core.histories import Histories
 from minimax.core.labels import label_text
 from minimax.core.proof import History
+from minimax.core.question import AnyProblem
 from minimax.core.regrets.notion import FORBIDDEN
 from minimax.core.supervised import SupervisedProblem
-from minimax.core.table import is_split
+from minimax.core.table import Finite, action_names, is_split
 from minimax.online.questions import SeqQuestion
 
 Move = tuple[int, int]  # the positions of a decision and of an outcome
@@ -43,17 +44,12 @@ class Follower:
     If the decision's axis has length 1, decisions are ignored, and count as decision 0.
     """
 
-    def __init__(self, problem: Any, rounds: int, successor: Array) -> None:
-        self._problem, self.successor = problem, successor
+    def __init__(self, problem: AnyProblem, rounds: int, successor: Ints) -> None:
+        self._problem, self.successor = cast(Finite, problem), successor
         self.histories = Histories(SeqQuestion(problem, rounds))
         self.sees_decisions = successor.shape[1] > 1
         self._outcome_names = column_names(problem.outcomes)
-        if is_split(problem):
-            self._action_names = [
-                f"{label_text(x)} -> {label_text(y)}" for x, y in problem.outcomes
-            ]
-        else:
-            self._action_names = column_names(problem.decisions)
+        self._action_names = action_names(self._problem)
 
     def learner_moves(self, history: History) -> list[Move]:
         """A learner's history: outcomes, or ``(decision, outcome)`` pairs, which may be needed."""
@@ -84,7 +80,8 @@ class Follower:
         actions = self.histories.actions(label)
         if not is_split(self._problem):
             return actions[0]
-        return self._problem.decisions.index(tuple(self._problem.outcomes[a][1] for a in actions))
+        outcomes = cast(SupervisedProblem, self._problem).outcomes
+        return self._problem.decisions.index(tuple(outcomes[a][1] for a in actions))
 
     def state(self, moves: Sequence[Move]) -> int:
         """The state after these moves. It is UNLISTED once the table has ended."""
@@ -105,15 +102,14 @@ class Follower:
         for d, row in enumerate(self.successor[state].tolist()):
             yield from (((d, z), after) for z, after in enumerate(row) if after >= 0)
 
-    def play(self, weights: Array) -> Any:
+    def play(self, weights: Array) -> object:
         """Weights on the whole decisions, in the form that a learner returns."""
         return self.histories.shaped(self._over_actions(weights))
 
     def _over_actions(self, weights: Array) -> Distribution:
         play = chances(weights)
-        if not is_split(self._problem):
+        if not isinstance(self._problem, SupervisedProblem) or self._problem.proper:
             return play
-        assert isinstance(self._problem, SupervisedProblem)
         at_points = dict.fromkeys(self._problem.outcomes, Fraction(0))
         for chance, labelling in zip(play, self._problem._outputs):
             for pair in zip(self._problem.points, labelling):

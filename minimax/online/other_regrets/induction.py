@@ -9,7 +9,7 @@ from fractions import Fraction
 import numpy as np
 from flint import fmpq
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Ints
 from minimax.base.budget import Budget
 from minimax.base.errors import LimitError
 from minimax.numerics.integers import INT64_SAFE
@@ -40,13 +40,26 @@ class Induction:
     upper: Fraction
     stages: list[Stage]
     bits: int | None
+    unit: Fraction  # of the stages' values
+
+    def to_come(self, t: int, place: int) -> tuple[Fraction, Fraction]:
+        """Bounds at a state of round t. The whole game's error covers that of its later rounds."""
+        here, first = _fraction(self.stages[t].values[place]), _fraction(self.stages[0].values[0])
+        shift = (here - first) * self.unit
+        return self.lower + shift, self.upper + shift
+
+
+def _fraction(value: float | int | fmpq) -> Fraction:
+    if isinstance(value, float):
+        return Fraction(value)
+    return Fraction(int(value.numerator), int(value.denominator))
 
 
 def layers_of(
-    successor: Array, rounds: int, budget: Budget, start: int = 0, keeps_growing: bool = False
-) -> list[Array]:
+    successor: Ints, rounds: int, budget: Budget, keeps_growing: bool = False
+) -> list[Ints]:
     """The states that each round can have, in rising order, until the game is over in all."""
-    layers = [np.array([start])]
+    layers = [np.array([0])]
     rows = 1
     while len(layers) < rounds:
         budget.check()
@@ -62,13 +75,13 @@ def layers_of(
     return layers
 
 
-def require_rows(rows: int, rounds: int, successor: Array, budget: Budget) -> None:
+def require_rows(rows: int, rounds: int, successor: Ints, budget: Budget) -> None:
     """Refuse so many plays. There are at least two decisions in any game that is large."""
     each = _WEIGHT_BYTES * (2 + successor.shape[2]) + _ROUND_BYTES * rounds / rows
     budget.require(rows, "states over all rounds", each)
 
 
-def in_floats(machine: RegretMachine, layers: list[Array], budget: Budget) -> Induction:
+def in_floats(machine: RegretMachine, layers: list[Ints], budget: Budget) -> Induction:
     """If each later value is within e of what the plays secure, so is each mean of payoffs.
 
     So the errors of the rounds add up, and they are added exactly.
@@ -84,12 +97,12 @@ def in_floats(machine: RegretMachine, layers: list[Array], budget: Budget) -> In
         above += Fraction(stage.above)
         below += Fraction(stage.below)
         stages.append(stage)
-    value, unit = Fraction(values[layers[0][0]]), machine.unit * machine.largest
-    return Induction((value - below) * unit, (value + above) * unit, stages[::-1], FLOAT_BITS)
+    value, unit = Fraction(values[0]), machine.unit * machine.largest
+    return Induction((value - below) * unit, (value + above) * unit, stages[::-1], FLOAT_BITS, unit)
 
 
 def in_rationals(
-    machine: RegretMachine, layers: list[Array], bits: int | None, budget: Budget
+    machine: RegretMachine, layers: list[Ints], bits: int | None, budget: Budget
 ) -> Induction:
     """Exactly or, with `bits`, rounding each value down to so many binary places of a unit.
 
@@ -110,11 +123,10 @@ def in_rationals(
             )
         values[layer] = stage.values
         stages.append(stage)
-    first = values[layers[0][0]]
-    value = Fraction(int(first.p), int(first.q))
+    value = _fraction(values[0])
     slack = Fraction(0) if bits is None else Fraction(len(layers), 2**bits)
     lower, upper = (value - slack) * machine.unit, (value + 2 * slack) * machine.unit
-    return Induction(lower, upper, stages[::-1], bits)
+    return Induction(lower, upper, stages[::-1], bits, machine.unit)
 
 
 def bits_for(width: Fraction, machine: RegretMachine) -> int | None:
@@ -127,7 +139,7 @@ def bits_for(width: Fraction, machine: RegretMachine) -> int | None:
     return max(math.ceil(3 * machine.unit / width).bit_length(), FLOAT_BITS + 1)
 
 
-def without_coin(machine: RegretMachine, layers: list[Array], budget: Budget) -> Induction:
+def without_coin(machine: RegretMachine, layers: list[Ints], budget: Budget) -> Induction:
     """``min_d max_z``, in integers. The adversary has a play for each decision."""
     kind = np.int64 if machine.largest * (len(layers) + 1) < INT64_SAFE else object
     values = np.zeros(len(machine.successor) + MARKERS, dtype=kind)
@@ -138,11 +150,11 @@ def without_coin(machine: RegretMachine, layers: list[Array], budget: Budget) ->
         stage = joined([_pure_stage(machine, part, values) for part in parts])
         values[layer] = stage.values
         stages.append(stage)
-    value = int(values[layers[0][0]]) * machine.unit
-    return Induction(value, value, stages[::-1], None)
+    value = int(values[0]) * machine.unit
+    return Induction(value, value, stages[::-1], None, machine.unit)
 
 
-def _pure_stage(machine: RegretMachine, states: Array, later: Array) -> Stage:
+def _pure_stage(machine: RegretMachine, states: Ints, later: Array) -> Stage:
     decisions, outcomes = machine.loss.shape
     allowed = machine.allowed(states)[:, None]
     payoffs = machine.increases(states).astype(later.dtype) + later[machine.successor[states]]

@@ -6,15 +6,15 @@ import itertools
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
+from minimax.base.arrays import Ints
 from minimax.base.budget import Budget, Limits
 from minimax.base.numbers import Distribution
 from minimax.core.method import Player
 from minimax.core.proof import History, Moment, Strategies
-from minimax.numerics.machines.machine import RegretMachine, machine_of
+from minimax.numerics.machines.machine import machine_of
 from minimax.online.other_regrets import induction
 from minimax.online.other_regrets.following import Follower, Move, Path, chances, extended
 from minimax.online.other_regrets.proof import StatePlays
@@ -39,7 +39,7 @@ class _Player:
         state, t = self._follower.state(moves), len(moves)
         return self._first_rows[t] + int(np.searchsorted(self._layers[t], state))
 
-    def learner(self, history: History) -> Any:
+    def learner(self, history: History) -> object:
         row = self._row(self._follower.learner_moves(history))
         return self._follower.play(self._proof.learner.array[row])
 
@@ -51,27 +51,26 @@ class _Player:
         return chances(self._proof.adversary.array[row, self._follower.decision(decision)])
 
     @cached_property
-    def _machine(self) -> RegretMachine:
-        question = self._question
-        return machine_of(question.problem, question.notion, question.n, Budget(self._limits))
-
-    def value(self, history: History) -> tuple[Fraction, Fraction]:
-        """A proof holds no values, so the rest of the game is solved again, in the same way."""
-        machine, n, bits = self._machine, self._question.n, self._proof.bits
-        follower = Follower(self._question.problem, n + 1, machine.least_successor)
-        moves = follower.learner_moves(history)
-        state = follower.state(moves)
-        if len(moves) == n:
-            return Fraction(0), Fraction(0)
-        budget = Budget(self._limits)
-        layers = induction.layers_of(machine.successor, n - len(moves), budget, state)
-        if not self._question.randomized:
+    def _solved(self) -> tuple[Follower, list[Ints], induction.Induction]:
+        """A proof holds no values, so the game is solved again, in the same way."""
+        question, bits, budget = self._question, self._proof.bits, Budget(self._limits)
+        machine = machine_of(question.problem, question.notion, question.n, budget)
+        layers = induction.layers_of(machine.successor, question.n, budget)
+        if not question.randomized:
             found = induction.without_coin(machine, layers, budget)
         elif bits == induction.FLOAT_BITS:
             found = induction.in_floats(machine, layers, budget)
         else:
             found = induction.in_rationals(machine, layers, bits, budget)
-        return found.lower, found.upper
+        return Follower(question.problem, question.n + 1, machine.least_successor), layers, found
+
+    def value(self, history: History) -> tuple[Fraction, Fraction]:
+        follower, layers, found = self._solved
+        moves = follower.learner_moves(history)
+        state, t = follower.state(moves), len(moves)
+        if t == self._question.n:
+            return Fraction(0), Fraction(0)
+        return found.to_come(t, int(layers[t].searchsorted(state)))
 
     def moments(self, budget: Budget) -> Iterator[Moment]:
         """Both plays in each round and state in which the game goes on."""

@@ -12,7 +12,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Exacts, Ints
 from minimax.base.budget import Budget
 from minimax.checking.basics import Bounds, require
 from minimax.checking.machines import adversary_weights, increases_along, learner_weights
@@ -60,7 +60,7 @@ def check(question: SeqQuestion, proof: SequencePlays, budget: Budget) -> Bounds
     return lower * rules.unit / question.n, upper * rules.unit / question.n
 
 
-def _nodes(successor: Array, n: int, most: int, budget: Budget) -> list[_Node]:
+def _nodes(successor: Ints, n: int, most: int, budget: Budget) -> list[_Node]:
     """Breadth first. Past `most` of them, the plays have the wrong shape anyway."""
     nodes = [_Node(0, [0], {})]
     for node in budget.watch(nodes):
@@ -80,7 +80,7 @@ def _nodes(successor: Array, n: int, most: int, budget: Budget) -> list[_Node]:
 
 
 def _worst_sequence(
-    nodes: list[_Node], increases: Array, successor: Array, learner: Array, budget: Budget
+    nodes: list[_Node], increases: Exacts, successor: Ints, learner: Exacts, budget: Budget
 ) -> Fraction:
     # For each node that is still to be visited: the regret so far, and the chance of each state.
     waiting = {0: (Fraction(0), {0: Fraction(1)})}
@@ -107,7 +107,7 @@ def _worst_sequence(
 
 
 def _best_reply(
-    nodes: list[_Node], increases: Array, successor: Array, adversary: Array, budget: Budget
+    nodes: list[_Node], increases: Exacts, successor: Ints, adversary: Exacts, budget: Budget
 ) -> Fraction:
     least: dict[tuple[int, int], Fraction] = {}  # the regret to come, by node and state
 

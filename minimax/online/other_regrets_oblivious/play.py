@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import numpy as np
 
@@ -45,7 +45,7 @@ class _Player:
             h = self._nodes[h].children[z]
         return h
 
-    def learner(self, history: History) -> Any:
+    def learner(self, history: History) -> object:
         moves = self._follower.learner_moves(history)
         node = self._nodes[self._node([z for _, z in moves])]
         row = node.rows[self._follower.state(moves)]

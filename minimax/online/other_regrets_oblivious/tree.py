@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Ints
 from minimax.base.budget import Budget
 from minimax.base.errors import InputError
 from minimax.core.regrets.notion import FORBIDDEN
@@ -25,7 +25,7 @@ class Node:
     )  # for each outcome, but in the last round
 
 
-def tree_of(successor: Array, n: int, budget: Budget) -> list[Node]:
+def tree_of(successor: Ints, n: int, budget: Budget) -> list[Node]:
     """The nodes of fewer than n outcomes, breadth first."""
     nodes = [_node(successor, 0, [0], 0)]
     rows = 1
@@ -41,7 +41,7 @@ def tree_of(successor: Array, n: int, budget: Budget) -> list[Node]:
     return nodes
 
 
-def _node(successor: Array, rounds: int, states: list[int], first_row: int) -> Node:
+def _node(successor: Ints, rounds: int, states: list[int], first_row: int) -> Node:
     allowed = successor[states, 0] != FORBIDDEN
     if (allowed != allowed[0]).any():
         raise InputError(

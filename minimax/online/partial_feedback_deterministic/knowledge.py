@@ -68,6 +68,12 @@ class Round:
             worst[action] = max(found, worst.get(action, found))
         return worst
 
+    def worst_context(self, worst: Mapping[int, tuple[int, int]]) -> tuple[int, list[int]] | None:
+        """The most that the adversary can force by going on, and the actions of that context."""
+        asked = [actions for actions, _ in self.table.contexts if actions[0] in worst]
+        forced = [(min(worst[action][0] for action in actions), actions) for actions in asked]
+        return max(forced, default=None)
+
 
 def rounds_of(hidden: Hidden, budget: Budget) -> list[Round]:
     """Every round, until the game is over whatever has happened."""

@@ -61,7 +61,7 @@ class _Players:
         return tuple(Fraction(action in chosen) for action in range(len(self.table.loss)))
 
     def moments(self, budget: Budget) -> Iterator[Moment]:
-        """The play at each state that the learner reaches, and each action's worst signal."""
+        """At each state that is reached: the play, and the worst signals at the worst point."""
         labels = self.histories.events.labels
         names = column_names(labels)
         reached: dict[Indices, Indices] = {self.first: ()}  # with some events that lead there
@@ -69,11 +69,12 @@ class _Players:
             following: dict[Indices, Indices] = {}
             for deficits, events in budget.watch(reached.items()):
                 worst, play = now.worst_events(deficits, self.later[t]), self._play(t, deficits)
-                if not worst:
+                going_on = now.worst_context(worst)
+                if going_on is None:
                     continue
                 seen = ", ".join(label_text(labels[event]) for event in events)
                 state = f"after {seen}" if events else "start"
-                shown = {names[event]: Fraction(1) for _, (_, event) in sorted(worst.items())}
+                shown = {names[worst[action][1]]: Fraction(1) for action in going_on[1]}
                 yield Moment("learner", t + 1, state, dict(zip(self.actions, play)))
                 yield Moment("signal", t + 1, state, shown)
                 for event, (_, after) in now.branches(deficits).items():

@@ -52,10 +52,10 @@ def _layers(rounds: list[Round], keeps_growing: bool, budget: Budget) -> list[li
 
 def _value(now: Round, deficits: Indices, later: Mapping[Indices, int] | None) -> int:
     """W: the worst of the contexts, and of the hidden states in which the game is over."""
-    worst = now.worst_events(deficits, later)
-    asked = [actions for actions, _ in now.table.contexts if actions[0] in worst]
-    going_on = [min(worst[action][0] for action in actions) for actions in asked]
-    return max(going_on + [-deficits[s] for s in now.ended if deficits[s] != RULED_OUT])
+    choices = [-deficits[s] for s in now.ended if deficits[s] != RULED_OUT]
+    if going_on := now.worst_context(now.worst_events(deficits, later)):
+        choices.append(going_on[0])
+    return max(choices)
 
 
 SOLVER = Solver(solve)

@@ -16,6 +16,8 @@ from minimax.online.partial_feedback import size
 from minimax.online.partial_feedback_long.best_bounds import steady_bounds
 from minimax.online.questions import SeqQuestion
 
+_QUICK_WORK = 1.0  # seconds
+
 
 def solve(question: SeqQuestion, tol: Fraction, budget: Budget) -> Iterator[Proved]:
     question.table_within(budget)
@@ -24,11 +26,11 @@ def solve(question: SeqQuestion, tol: Fraction, budget: Budget) -> Iterator[Prov
     best = steady_bounds(question, budget)
     if best is None:
         return
-    is_short = size.is_small(question, budget) and (
-        tol or size.expected_work(question) < AMPLE_WORK
-    )
+    work = size.expected_work(question)
+    is_short = size.is_small(question, budget) and (tol or work < AMPLE_WORK)
     if is_short or not question.randomized:
-        if best.width > tol:  # otherwise it would take the place of the exact method's strategies
+        # Bounds that meet `tol` end the call, and so would keep a quick exact method from its turn.
+        if best.width > tol or (tol and work > _QUICK_WORK):
             yield best.proved
         return
     # The search needs parts of SciPy that take longer to load than a small game takes to solve.

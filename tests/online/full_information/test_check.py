@@ -14,9 +14,9 @@ from minimax.checking.game import game_of
 from minimax.core.reduction import Reduction
 from minimax.online.full_information import check as checker
 from minimax.online.full_information.check import check
-from minimax.online.full_information.proof import Recursion, Round
-from minimax.online.questions import SeqQuestion
+from minimax.online.full_information.proof import Round
 from tests import naive
+from tests.forgery import forged, rejects, relabelled
 from tests.naive import BIT, CYCLIC, LOPSIDED, UNEVEN
 
 P = mm.problems
@@ -27,18 +27,21 @@ LONG = mm.Problem([[0, 10**30, 1], [10**30 + 1, 0, 3], [5, 7, 0]])  # its keys a
 
 
 def solved(game=UNEVEN, n=3, **options):
-    solution = mm.seq_value(game, n, **options)
-    return solution._question, solution._proof
+    return mm.seq_value(game, n, **options)
 
 
-def edited(proof, side, t, **edits):
-    """The proof with some fields of one round changed. An edit gets a copy in Python integers."""
-    rounds = list(getattr(proof, side))
+def bounds(solution):
+    return check(solution._question, solution._proof, Budget())
+
+
+def edited(solution, side, t, **edits):
+    """The solution with fields of one round changed. An edit gets a copy in Python integers."""
+    rounds = list(getattr(solution._proof, side))
     for name, edit in edits.items():
         old = getattr(rounds[t], name)
         new = edit(old.exact() if name in ARRAYS else old)
         rounds[t] = replace(rounds[t], **{name: Integers(new) if np.ndim(new) else new})
-    return replace(proof, **{side: tuple(rounds)})
+    return forged(solution, **{side: tuple(rounds)})
 
 
 def setting(place, entry):
@@ -49,25 +52,22 @@ def setting(place, entry):
     return edit
 
 
-def with_rows(proof, side, t, rows):
-    names = [name for name in ARRAYS if getattr(getattr(proof, side)[t], name) is not None]
-    return edited(proof, side, t, **dict.fromkeys(names, lambda array: array[rows]))
+def with_rows(solution, side, t, rows):
+    names = [
+        name for name in ARRAYS if getattr(getattr(solution._proof, side)[t], name) is not None
+    ]
+    return edited(solution, side, t, **dict.fromkeys(names, lambda array: array[rows]))
 
 
-def with_value_moved(proof, side, t, row, step):
+def with_value_moved(solution, side, t, row, step):
     def edit(values):
         return setting(row, values[row] * FINE + step)(values * FINE)
 
-    return edited(proof, side, t, values=edit, denominator=lambda old: old * FINE)
-
-
-def rejects(question, proof, message):
-    with pytest.raises(mm.CertificateError, match=message):
-        check(question, proof, Budget())
+    return edited(solution, side, t, values=edit, denominator=lambda old: old * FINE)
 
 
 def test_a_true_proof_gives_its_value():
-    assert check(*solved(), Budget()) == (F(149496, 50653) / 3,) * 2
+    assert bounds(solved()) == (F(149496, 50653) / 3,) * 2
 
 
 @pytest.mark.parametrize(
@@ -79,8 +79,8 @@ def test_a_true_proof_gives_its_value():
     ],
 )
 def test_another_game(change, message):
-    question, proof = solved(LOPSIDED)
-    rejects(replace(question, **change), proof, message)
+    solution = solved(LOPSIDED)
+    rejects(message, relabelled(solution, **change))
 
 
 @pytest.mark.parametrize(
@@ -96,8 +96,8 @@ def test_another_game(change, message):
     ],
 )
 def test_a_wrong_field(change, message):
-    question, proof = solved(CYCLIC)
-    rejects(question, replace(proof, **change), message)
+    solution = solved(CYCLIC)
+    rejects(message, solution, **change)
 
 
 @SIDES
@@ -123,8 +123,8 @@ def test_a_wrong_field(change, message):
     ],
 )
 def test_a_wrong_array(side, t, edits, message):
-    question, proof = solved()
-    rejects(question, edited(proof, side, t, **edits), message)
+    solution = solved()
+    rejects(message, edited(solution, side, t, **edits))
 
 
 @SIDES
@@ -140,16 +140,16 @@ def test_a_wrong_array(side, t, edits, message):
 )
 @pytest.mark.parametrize("game", [UNEVEN, LONG], ids=["short", "long"])
 def test_a_wrong_set_of_states(game, side, rows, message):
-    question, proof = solved(game)
-    rejects(question, with_rows(proof, side, 1, rows), message)
+    solution = solved(game)
+    rejects(message, with_rows(solution, side, 1, rows))
 
 
 @SIDES
 def test_a_proof_of_another_first_state(side):
-    question, proof = solved(P.prediction(), 1)
+    solution = solved(P.prediction(), 1)
     value = {"learner": 9, "adversary": -9}[side]
-    wrong = edited(proof, side, 0, gaps=setting((0, 1), 1), values=setting(0, value))
-    rejects(question, wrong, "the first state is missing")
+    wrong = edited(solution, side, 0, gaps=setting((0, 1), 1), values=setting(0, value))
+    rejects("the first state is missing", wrong)
 
 
 @pytest.mark.parametrize("randomized", [True, False])
@@ -157,33 +157,33 @@ def test_a_proof_of_another_first_state(side):
 @pytest.mark.parametrize("row", [0, -1])
 def test_a_value_that_is_slightly_too_good(t, row, randomized, monkeypatch):
     monkeypatch.setattr(checker, "_BATCH_WORDS", 1)  # so that the rows lie in different batches
-    question, proof = solved(randomized=randomized)
-    lowered = with_value_moved(proof, "learner", t, row, -1)
-    rejects(question, lowered, f"an outcome costs more .* round {t + 1}")
-    raised = with_value_moved(proof, "adversary", t, row, 1)
-    rejects(question, raised, f"a decision costs less .* round {t + 1}")
+    solution = solved(randomized=randomized)
+    lowered = with_value_moved(solution, "learner", t, row, -1)
+    rejects(f"an outcome costs more .* round {t + 1}", lowered)
+    raised = with_value_moved(solution, "adversary", t, row, 1)
+    rejects(f"a decision costs less .* round {t + 1}", raised)
 
 
 @pytest.mark.parametrize("bits", range(56, 66))
 def test_weights_near_the_end_of_int64_do_not_wrap(bits):
     """Each player puts all weight on the first choice, and claims the value of the mixed game."""
-    question, proof = solved(mm.Problem([[0, 16], [15, 0]]), 1)
+    solution = solved(mm.Problem([[0, 16], [15, 0]]), 1)
     pure = {"weights": setting(0, [2**bits, 0]), "totals": setting(0, 2**bits)}
-    rejects(question, edited(proof, "learner", 0, **pure), "an outcome costs more")
+    rejects("an outcome costs more", edited(solution, "learner", 0, **pure))
     scaled = dict.fromkeys(["weights", "totals"], lambda array: array << (bits - 4))
-    both = edited(edited(proof, "learner", 0, **scaled), "adversary", 0, **scaled)
-    assert check(question, both, Budget()) == (F(240, 31),) * 2
+    both = edited(edited(solution, "learner", 0, **scaled), "adversary", 0, **scaled)
+    assert bounds(both) == (F(240, 31),) * 2
 
 
 def test_a_learner_that_lacks_an_action():
-    question, proof = solved()
-    rejects(question, edited(proof, "learner", 0, weights=lambda w: w[:, :2]), "wrong length")
+    solution = solved()
+    rejects("wrong length", edited(solution, "learner", 0, weights=lambda w: w[:, :2]))
 
 
 def test_each_context_needs_a_distribution_of_its_own():
-    question, proof = solved(P.thresholds(2), 1)
-    wrong = edited(proof, "learner", 0, weights=setting(0, [1, 1, 0, 0]), totals=setting(0, 2))
-    rejects(question, wrong, "do not add up")
+    solution = solved(P.thresholds(2), 1)
+    wrong = edited(solution, "learner", 0, weights=setting(0, [1, 1, 0, 0]), totals=setting(0, 2))
+    rejects("do not add up", wrong)
 
 
 @pytest.mark.parametrize(
@@ -197,20 +197,20 @@ def test_each_context_needs_a_distribution_of_its_own():
     ],
 )
 def test_wrong_outcomes(edit, message):
-    question, proof = solved()
-    rejects(question, edited(proof, "adversary", 0, outcomes=edit), message)
+    solution = solved()
+    rejects(message, edited(solution, "adversary", 0, outcomes=edit))
 
 
 def test_a_mixed_play_of_a_deterministic_learner():
-    question, proof = solved()
-    rejects(replace(question, randomized=False), proof, "not deterministic")
+    solution = solved()
+    rejects("not deterministic", relabelled(solution, randomized=False))
 
 
 def test_an_outcome_that_is_not_realizable():
-    question, proof = solved(mm.SupervisedProblem([[0, 0], [0, 1]]), 1, realizable=True)
+    solution = solved(mm.SupervisedProblem([[0, 0], [0, 1]]), 1, realizable=True)
     # No hypothesis gives the first point label 1.
-    wrong = edited(proof, "adversary", 0, outcomes=setting(0, 1))
-    rejects(question, wrong, "not realizable")
+    wrong = edited(solution, "adversary", 0, outcomes=setting(0, 1))
+    rejects("not realizable", wrong)
 
 
 def coin_tosses(*states):
@@ -231,27 +231,28 @@ UNREDUCED = Reduction((0, 1), (0, 1), (0, 1), ())
 
 
 def capped_at_0(learner, adversary):
-    return SeqQuestion(BIT, 3), Recursion(UNREDUCED, (), (), 0, learner, adversary)
+    fields = {"reduction": UNREDUCED, "blocks": (), "cap": 0}
+    return forged(solved(BIT), learner=learner, adversary=adversary, **fields)
 
 
 def test_a_cap_cannot_serve_the_other_player():
-    assert check(*capped_at_0(ALWAYS_TIED, ONE_LEFT), Budget()) == (F(1, 6), F(1, 2))
-    rejects(*capped_at_0(ALWAYS_TIED, ALWAYS_TIED), "can be reached, but is missing")
+    assert bounds(capped_at_0(ALWAYS_TIED, ONE_LEFT)) == (F(1, 6), F(1, 2))
+    rejects("can be reached, but is missing", capped_at_0(ALWAYS_TIED, ALWAYS_TIED))
 
 
 def test_the_learner_may_not_forget_a_comparator():
     """Following one comparator, and forgetting the other, would cost nothing after round 1."""
     follows = {"weights": lambda _: np.array([[0, 2], [2, 0]])}
-    question, proof = capped_at_0(ONE_LEFT, ONE_LEFT)
-    proof = edited(edited(proof, "learner", 1, **follows), "learner", 2, **follows)
-    rejects(question, proof, "can be reached, but is missing")
+    solution = capped_at_0(ONE_LEFT, ONE_LEFT)
+    solution = edited(edited(solution, "learner", 1, **follows), "learner", 2, **follows)
+    rejects("can be reached, but is missing", solution)
 
 
 @pytest.mark.parametrize("by_pairs", [False, True])
 @pytest.mark.parametrize("seed", range(3))
 def test_the_checker_puts_out_just_the_comparators_that_cannot_get_ahead(seed, by_pairs):
-    question, proof = solved(naive.random_game(seed, 4, 3), 6)
-    game, proof = game_of(question, Budget()), replace(proof, by_pairs=by_pairs)
+    solution = solved(naive.random_game(seed, 4, 3), 6)
+    game, proof = game_of(solution._question, Budget()), replace(solution._proof, by_pairs=by_pairs)
     half = checker.ProofHalf(game, proof, 6, Budget(), is_learner=True)
     draw = random.Random(seed)
     for left in [1, 2] * 100:
@@ -266,12 +267,12 @@ def test_the_checker_puts_out_just_the_comparators_that_cannot_get_ahead(seed, b
 
 
 def test_each_proof_is_checked_by_its_own_rule():
-    question, proof = solved(LOPSIDED, 6)
-    assert proof.by_pairs
-    rejects(question, replace(proof, by_pairs=False), "can be reached, but is missing")
+    solution = solved(LOPSIDED, 6)
+    assert solution._proof.by_pairs
+    rejects("can be reached, but is missing", solution, by_pairs=False)
 
 
 def test_checking_stops_at_the_time_limit():
-    question, proof = solved()
+    solution = solved()
     with pytest.raises(mm.LimitError, match="time_limit"):
-        check(question, proof, Budget(Limits(seconds=1e-9)))
+        check(solution._question, solution._proof, Budget(Limits(seconds=1e-9)))

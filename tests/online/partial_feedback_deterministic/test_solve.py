@@ -60,4 +60,5 @@ def test_a_limit_leaves_the_steady_bounds():
             mm.seq_value(P.bandit(3), 200, randomized=False, **limit)
         partial = mm.verify(caught.value.partial)
         assert (partial.lower, partial.upper) == (0, 1)
+        assert mm.seq_value(P.bandit(3), 200, randomized=False, tol=1, **limit).upper == 1
         assert sum(partial.adversary([], 0)) == max(partial.learner([])) == 1
