@@ -46,6 +46,8 @@ def rational(value: object, where: str) -> Fraction:
     >>> [str(rational(x, "x")) for x in (0.1, 1 / 3, "2/5", "−5e-1", 3)]
     ['1/10', '1/3', '2/5', '-1/2', '3']
     """
+    if type(value) is Fraction:  # as in every table that was read from a file
+        return _checked_fraction(value, where)
     if isinstance(value, float) and math.isfinite(value):  # it is short, and needs no checks
         return Fraction(*float_ratio(float(value)))
     if isinstance(value, str):

@@ -102,9 +102,13 @@ def add_feedback(parser: ArgumentParser) -> None:
     )
 
 
+def _is_file(text: str) -> bool:
+    return bool(text) and os.path.exists(tables.file_of(text))
+
+
 def in_catalogue(text: str) -> bool:
     """A file wins over a game of the same name."""
-    return names.is_name(text) and not tables.is_file(text)
+    return names.is_name(text) and not _is_file(text)
 
 
 def problem(args: Namespace, is_class: bool = False) -> AnyProblem:
@@ -139,7 +143,7 @@ def _read(text: str, args: Namespace, is_class: bool) -> AnyProblem:
         if args.loss:
             raise InputError("--loss goes with a class that is read from a file.")
         return names.by_name(text)
-    if not tables.is_file(text) and not os.path.exists(text):
+    if not _is_file(text):
         raise InputError(
             f"{show(text)} is neither a file nor in the catalogue. "
             "Run 'minimax problems' for its names."

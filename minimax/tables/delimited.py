@@ -20,6 +20,8 @@ SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "spa
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([\t;,| ])"?[;,]*(?=\n)', re.IGNORECASE)  # as in Excel
 # A line that is only drawn, such as |---|--:| or the fence around a block of code in Markdown.
 _RULE = re.compile(r"^(?=.*(?:---|===|:-|-:)|\| ?-.*\|)[-=:+| \t]+$|^```\w*$", re.MULTILINE)
+_SPLIT_MONEY = re.compile(r"[$£]\d{1,3}\t\d{3}(?![\d%/])")  # an unquoted $1,200
+_BARRED = re.compile(r"^[ \t]*\|(.*?)(\|[ \t]*)?$", re.MULTILINE)
 _EMPHASIS = re.compile(r"(\*\*|__|`)([^|]+?)\1")
 
 # The separator is judged on the last lines of the table, which have no titles. This is plenty.
@@ -35,7 +37,11 @@ def split_text(text: str, name: str, options: Options) -> Grid:
     if declared := _DECLARED_SEPARATOR.match(text):
         separator = separator or declared[1]
         text = text[declared.end() :]
-    lines = list(io.StringIO(_without_drawing(text)))
+    if any("|" in rule or "+" in rule for rule in _RULE.findall(text)):
+        # In Markdown, the outer bars and bold type are no part of any cell.
+        text = _BARRED.sub(lambda line: _EMPHASIS.sub(r"\2", line[1]), _RULE.sub("", text))
+        separator = separator or "|"
+    lines = list(io.StringIO(_RULE.sub("", text)))
     if separator is None:
         area = options.area()
         table = lines[area[0].start - 1 : area[0].stop - 1] if area else lines
@@ -44,9 +50,8 @@ def split_text(text: str, name: str, options: Options) -> Grid:
     rows: list[Row] = []
     cell_count = 0
     check_size(max((line.count(separator) for line in lines), default=0) // _WIDEST_PADDING)
-    reader = _reader(lines, separator)
     try:
-        for number, cells in enumerate(reader, 1):
+        for number, cells in enumerate(_reader(lines, separator), 1):
             cell_count += len(cells)
             check_size(cell_count)
             rows.append(Row(number, [cell.strip() for cell in cells]))
@@ -75,16 +80,6 @@ def _named_separator(given: object) -> str:
     return character
 
 
-def _without_drawing(text: str) -> str:
-    """Empty the lines that are rules. In Markdown, the outer bars and bold type go too."""
-    is_markdown = any("|" in rule or "+" in rule for rule in _RULE.findall(text))
-    lines = _RULE.sub("", text).split("\n")
-    for i, line in enumerate(lines):
-        if is_markdown and line.lstrip().startswith("|"):
-            lines[i] = _EMPHASIS.sub(r"\2", line.strip()[1:].removesuffix("|"))
-    return "\n".join(lines)
-
-
 def _reader(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     if separator == " ":
         lines = (line.replace("\t", " ").replace("\xa0", " ").strip() + "\n" for line in lines)
@@ -92,7 +87,10 @@ def _reader(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
 
 
 def _check_quotes(row: Row, separator: str, name: str) -> None:
-    """A quoted cell may span lines. If it holds a whole row's separators, it swallowed a row."""
+    """Refuse money that lacks its quotes, and a quote that has swallowed the next row."""
+    if separator == "," and (split := _SPLIT_MONEY.search("\t".join(row.cells[1:]))):
+        money = split[0].replace("\t", ",")
+        raise InputError(f"{name}, line {row.line}: a comma splits {money}. Put it in quotes.")
     for cell in (cell for cell in row.cells if "\n" in cell):
         # In prose, a comma is followed by a space and a letter.
         swallowed = len(re.findall(re.escape(separator) + r"(?! [^\W\d])", cell))

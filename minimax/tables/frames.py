@@ -55,6 +55,8 @@ def _layout(frame: Frame, header: list[str], first: list[str]) -> str | None:
 
 
 def _cell(value: object) -> str:
+    if type(value) is float or (type(value) is int and value.bit_length() < 64):  # most are
+        return Stored(repr(value).removesuffix(".0")) if value == value else ""
     if isinstance(value, numbers.Rational | np.bool_):
         return Stored(label_text(rational(value, "An entry of the DataFrame")))
     text = str(value).strip()

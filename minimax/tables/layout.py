@@ -8,6 +8,7 @@ import string
 from dataclasses import replace
 
 from minimax.base.errors import InputError, show
+from minimax.base.numbers import looks_numeric, rational
 from minimax.tables import cells
 from minimax.tables.choice import positions
 from minimax.tables.grid import Axis, Grid, IsEntry, Row, Sheet, text_label
@@ -175,20 +176,26 @@ def _one_edge(
 
 
 def _without_words(name: str, table: list[list[str]]) -> str:
-    """A table of numbers has no labels, unless an edge counts from 0 as those of pandas do."""
-    edges = (("row", table[0], "columns"), ("column", [row[0] for row in table], "rows"))
-    for edge, line, layout in edges if len(table[0]) > 2 and len(table) > 1 else ():
-        if len(line) > 2 and _counts(line, 0) and not _has_constant_diagonal(table):
+    """A table of numbers has no labels, unless its edges are as a program would write labels."""
+    top, left = table[0], [row[0] for row in table]
+    for edge, layout, may_be_labels in (
+        ("row and column", "both", top == left and top[0] == "0" and _rises(top)),
+        ("row", "columns", _counts(top, 0)),
+        ("column", "rows", _counts(left, 0) and len(left) > 2),
+    ):
+        if may_be_labels and len(top) > 2 and len(left) > 1 and not _has_constant_diagonal(table):
             raise Doubt(
-                f"The first {edge} of {name} counts 0, 1, 2, so it could be labels or entries.",
-                {"if it is labels": {"labels": layout}, "if it is entries": {"labels": "none"}},
+                f"The numbers in the first {edge} of {name} could be labels or entries.",
+                {"if they are labels": {"labels": layout}, "if not": {"labels": "none"}},
             )
     return "none"
 
 
 def _has_constant_diagonal(table: list[list[str]]) -> bool:
     """Whether a table is square with one value on its diagonal, as a table of match-ups is."""
-    return len(table) == len(table[0]) > 1 and len({row[i] for i, row in enumerate(table)}) == 1
+    diagonal = (row[i] for i, row in enumerate(table))
+    values = (rational(cell, "An entry") if looks_numeric(cell) else cell for cell in diagonal)
+    return len(table) == len(table[0]) > 1 and len(set(values)) == 1
 
 
 def _rises(edge: list[str]) -> bool:

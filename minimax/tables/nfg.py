@@ -154,6 +154,5 @@ def _check_sum(payoffs: list[Payoffs], down: list[str], across: list[str], name:
             raise InputError(
                 f"{name} is not a constant-sum game: the payoffs sum to {show(first_sum)} at "
                 f"{show((down[0], across[0]))}, but to {show(first + second)} at "
-                f"{show((down[i], across[j]))}. The players are then not pure opponents, and the "
-                "game has equilibria in place of a minimax value."
+                f"{show((down[i], across[j]))}. It has equilibria in place of a minimax value."
             )

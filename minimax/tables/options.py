@@ -58,8 +58,7 @@ class Doubt(InputError):
         parts: list[str | Keyword] = [question]
         for i, (meaning, advice) in enumerate(self.readings.items()):
             parts.append(", or" if i else " Say")
-            for j, (name, value) in enumerate(advice.items()):
-                parts += [" and " if j else " ", Keyword(name, value)]
+            parts += [part for option in advice.items() for part in (" ", Keyword(*option))]
             parts.append(f" {meaning}")
         super().__init__(Message(*parts, "." if self.readings else ""))
 

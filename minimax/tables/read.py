@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from minimax.base.errors import InputError, Keyword
+from minimax.base.errors import Keyword
 from minimax.base.frames import DataFrame, is_frame
 from minimax.base.numbers import flag, listed
 from minimax.base.writing import FilePath, checked_path
@@ -119,14 +118,6 @@ def read_problem(path: FilePath | DataFrame, options: Options, gains: bool | Non
 def file_of(path: FilePath) -> Path:
     """The file that a path names, which for ``book.xlsx#Sheet`` is the workbook."""
     return source.file_and_sheet(path)[0]
-
-
-def is_file(text: str) -> bool:
-    """Whether some text names a file that exists."""
-    try:
-        return os.path.exists(file_of(text))
-    except InputError:
-        return False
 
 
 def settles_gains(path: FilePath) -> bool:

@@ -38,8 +38,6 @@ def read_bytes(path: FilePath) -> bytes:
             data = stream.read(TABLE_BYTES + 1)
     except OSError as error:
         raise InputError(f"Cannot read {name}: {error.strerror}.") from error
-    except UnicodeError as error:
-        raise InputError(f"Cannot read {name}: no file can have this name.") from error
     if len(data) > TABLE_BYTES:
         raise LimitError(f"{name} is larger than {TABLE_BYTES:,} bytes, the limit for a table.")
     if not data:

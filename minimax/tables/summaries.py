@@ -20,18 +20,19 @@ from minimax.tables.grid import Axis, Sheet
 from minimax.tables.layout import REMARKS, names_an_axis
 from minimax.tables.options import Advice, Choice, Doubt, Options, cell_name
 
-_OF = r"( (monetary|value|cost|loss|losse|profit|payoff|gain|revenue|utility|return|criterion)s?)"
+_OF = r"( (monetary|value|cost|losse?|profit|payoff|gain|revenue|utility|return|\d{4})s?)"
 # For each kind of summary, the whole labels that can be nothing else. We cannot check the last
 # kind, and "Mean" is there since it may also name an estimator or a state.
 _NAMES = {
     "total": r"((sub|grand|row|column) ?)?(tot(al|als|ale|aal|aux)|sums?|s[ou]mme|suma|gesamt"
     rf"|итого|всего|合計|合计|σ)( g[eé]n[eé]ral| of .+|{_OF}*)",
-    "mean": rf"(emv|laplace|expectation|(row|column) (mean|average)){_OF}*|expected{_OF}+",
+    "mean": rf"(emv|laplace|equally likely|(row|column) (mean|average)){_OF}*|expected{_OF}+",
     "extreme": rf"(m(ax|in)im(in|ax)|wald|(row|col|column) ?(max|min)(imum|ima)?){_OF}*",
     "chances": r"(prior |state )?(prob(s|a|abilit\w+|abilidad\w*)?|priors?|chances?|likelihoods?"
     r"|wahrscheinlichkeit\w*|вероятность)( of .+)?",
     "other": r"(hurwicz|savage|criterion of).*|((m\w+|expected) )?(regret|opportunity loss)|eol"
-    r"|evpi|means?|variance|std|sd|standard deviation|rank(ing)?",
+    r"|evpi|means?|variance|std|sd|standard deviation|rank(ing)?|weighted (mean|average)"
+    r"|probabilit\w+ (?!of ).+|\w+ criterion",
 }
 # These words suggest a summary, and so does any of the names above within a longer label.
 _HINTS = {

@@ -15,7 +15,7 @@ from minimax.tables.choice import runs
 from minimax.tables.grid import Grid, IsEntry, Row
 from minimax.tables.options import Options, cell_name
 
-_FOOTNOTE = re.compile(r"(?i)# |[*†‡]|(sources?|notes?|remarks?|quelle|fuente|n\.?b\.?) ?:")
+_NOTE = re.compile(r"(?i)(sources?|notes?|remarks?|quelle|fuente|n\.?b\.?) ?: ?\S")
 # The end of a row that was not split, since it has another separator or a stray quote.
 _UNSPLIT = re.compile(r"(?!# )(.*[;,|\t ])?-?\d[\d.]{0,30}[;,|\t ]+-?\d[\d.]{0,30}")
 _LARGEST_SEARCHED = 20_000  # cells, among which a refusal looks for the table's range
@@ -45,8 +45,9 @@ def table_alone(grid: Grid, options: Options, is_entry: IsEntry) -> Grid:
 
 
 def _entries(row: Row, is_entry: IsEntry) -> int:
-    """How many entries a row has: 0, 1, or 2 for more. A comment has none."""
-    if row.text.startswith("# ") and not all(map(is_entry, row.filled[1:])):
+    """How many entries a row has: 0, 1, or 2 for more. A comment or a note has none."""
+    is_comment = row.text.startswith("# ") and not all(map(is_entry, row.filled[1:]))
+    if is_comment or _NOTE.match(row.text):
         return 0
     return len(list(itertools.islice(filter(is_entry, row.filled), 2)))
 
@@ -63,7 +64,8 @@ def _end(rows: list[Row], is_entry: IsEntry) -> int:
     step = _usual_step(rows[:end])
     for i, row in enumerate(rows[end:], end):
         is_row = len(row.filled) == len(rows[end - 1].filled) > 1 or _UNSPLIT.fullmatch(row.text)
-        if _FOOTNOTE.match(row.text) or (row.line - rows[i - 1].line > step and not is_row):
+        is_marked = _NOTE.match(row.text) or row.text.startswith(("# ", "*", "†", "‡"))
+        if is_marked or (row.line - rows[i - 1].line > step and not is_row):
             return i
     return len(rows)
 
@@ -95,18 +97,19 @@ def _header(rows: list[Row], is_entry: IsEntry, is_spaced: bool) -> int | None:
     scores = {}
     for i, row in enumerate(rows[:-1]):
         has_corner, headings = any(row.cells[: margin + 1]), row.cells[margin + 1 :]
+        touches = rows[i + 1].line == row.line + 1
+        needed = sum(map(is_entry, model if has_corner else model[margin + 1 :]))
+        if touches and not (is_spaced and is_entry(model[0])):
+            needed = min(needed, 3)  # it may be a header above entries that a separator has split
         # A line that spans columns leaves some cells empty, or repeats itself beside no corner.
         names = len(row.filled if has_corner else set(row.filled))
-        named = model if has_corner else model[margin + 1 :]
-        if names < max(sum(map(is_entry, named)), 1 + (has_corner and len(model) > 1)):
-            continue
-        is_comment = row.text.startswith("# ") and (is_spaced or row.cells[0] != "#")
-        is_title = is_comment or (is_spaced and len(row.cells) > len(model))
-        is_complete = len(row.cells) == len(model) and all(headings)
         # A model with no label is a header of numbers itself, unless a complete one stands above.
         is_spanning = margin and not all(row.cells[margin:] or [""])
-        if not (is_title or is_spanning or any(map(is_entry, row.cells))):
-            touches = rows[i + 1].line == row.line + 1
+        is_comment = row.text.startswith("# ") and (is_spaced or row.cells[0] != "#")
+        is_title = is_comment or (is_spaced and len(row.cells) > len(model))
+        is_short = names < max(needed, 1 + (has_corner and len(model) > 1))
+        if not (is_short or is_spanning or is_title or any(map(is_entry, row.cells))):
+            is_complete = len(row.cells) == len(model) and all(headings)
             scores[i] = is_complete, len(set(headings) - {""}), touches, i if is_spaced else -i
     return max(scores, key=lambda i: scores[i], default=None)
 

@@ -232,6 +232,7 @@ def test_a_refusals_own_advice_gives_the_game(write, count, tmp_path):
     [
         pytest.param("0,1,2\n5,3,4\n2,6,4", [[5, 3, 4], [2, 6, 4]], id="header of pandas"),
         pytest.param("0,5,3\n1,2,6\n2,1,1", [[5, 3], [2, 6], [1, 1]], id="index of pandas"),
+        pytest.param("0,10,20\n10,5,3\n20,2,6", [[5, 3], [2, 6]], id="a zero in the corner"),
         pytest.param('"dry","wet"\n"x",5,3\n"y",2,6', [[5, 3], [2, 6]], id="R"),
         pytest.param("dry,wet,way\n5,3,x\n2,6,y", [[5, 3], [2, 6]], id="labels last"),
         pytest.param("ant,5,3\nbee,2,6", [[5, 3], [2, 6]], id="row labels"),
@@ -253,8 +254,6 @@ def test_a_doubt_is_raised_and_its_advice_works(content, loss, save):
 
 def test_one_refusal_settles_two_doubts(save):
     path = save("Stock,dry,wet,Verdict\n10,5,3,safe\n20,2,6,risky")
-    with pytest.raises(
-        mm.InputError, match=r"'Verdict'.* Say labels='both' and columns='dry,wet' if"
-    ):
+    with pytest.raises(mm.InputError, match=r"'Verdict'.* Say labels='both' columns='dry,wet' if"):
         mm.read_table(path)
     assert mm.read_table(path, columns="dry,wet").decisions == (10, 20)

@@ -46,6 +46,9 @@ def test_a_summary_can_be_kept(save):
     "row",
     [
         "Total,20,130,161",
+        "Total 2024,20,130,16",
+        "Probability estimate,0.5,0.3,0.1",
+        "Weighted average,1,2,3",
         "Total cost,20,130,16",
         "Probability,0.5,0.3,0.1",
         "Hurwicz (0.6),1,2,3",

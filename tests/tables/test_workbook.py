@@ -130,7 +130,7 @@ def marked(path, hide=False, money=False):
 @pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods"])
 def test_hidden_lines_are_asked_about(suffix, tmp_path):
     path = marked(tmp_path / f"book.{suffix}", hide=True)
-    advice = "'old' on line 4 is hidden.*'icy' is hidden. Say rows='walk,bus' and columns='dry,wet'"
+    advice = "'old' on line 4 is hidden.*'icy' is hidden. Say rows='walk,bus' columns='dry,wet'"
     with pytest.raises(mm.InputError, match=advice):
         mm.read_table(path)
     assert mm.read_table(path, rows="walk,bus", columns="dry,wet") == GAME
