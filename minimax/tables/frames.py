@@ -42,7 +42,8 @@ def _layout(frame: Frame, header: list[str], first: list[str]) -> str | None:
     if frame.has_index:
         return "both" if header else "rows"
     if len(header) > 1 and not any(map(is_entry, first)):
-        return "both"
+        # Text such as "0.5" in the header may be a first row that was read as one.
+        return None if any(isinstance(x, str) and is_entry(x) for x in frame.columns) else "both"
     if not all(map(is_entry, first)) or (header and names_an_axis(header[0])):
         return None
     if len(header) < 3 or is_entry(header[0]):

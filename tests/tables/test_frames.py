@@ -45,6 +45,11 @@ def test_a_first_column_that_may_be_labels_is_asked_about(frame, options):
     assert mm.read_table(frame, **options).loss == ((5, 3), (2, 6), (1, 1))
 
 
+def test_a_first_row_that_was_read_as_the_header_is_not_lost(save):
+    path = save("Ant,0.5,0.3\nBee,0.7,0.5\n")
+    assert mm.Problem(pd.read_csv(path)) == mm.read_table(path)
+
+
 def test_a_first_column_in_no_order_holds_entries():
     frame = pd.DataFrame(ORDERS).rename(columns={"order": "icy"})
     assert mm.Problem(frame).outcomes == ("icy", "dry", "wet")
