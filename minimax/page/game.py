@@ -1,0 +1,79 @@
+"""The data with which ``game.js`` plays a finite online game."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from minimax.base.budget import Budget
+from minimax.core.columns import column_names
+from minimax.core.labels import Label, label_text
+from minimax.core.problem import Problem
+from minimax.core.supervised import SupervisedProblem
+from minimax.core.table import Finite
+from minimax.online.questions import SeqQuestion
+from minimax.page.embedding import MOST_ROUNDS, Entry, Json, Unplayable, too_large
+from minimax.page.players import Players
+from minimax.page.referee import Referee
+
+
+def game_data(
+    question: SeqQuestion, problem: Finite, entries: Sequence[Entry], budget: Budget
+) -> Json:
+    """The first of the `entries` is the optimal learner."""
+    if question.n > MOST_ROUNDS:
+        raise too_large(f"up to {MOST_ROUNDS} rounds")
+    optimum, *added = entries
+    players = Players(question, problem, optimum.solution, budget)
+    data = _labels(players) | Referee(players).data()
+    data["learners"] = [{"name": optimum.name, "table": players.learner()}]
+    data["notes"] = notes = _notes(question)
+    for entry in added:
+        try:
+            data["learners"].append({"name": entry.name, "table": players.scored(entry.solution)})
+        except Unplayable as reason:
+            notes.append(f"The learner {entry.name} is left out. {reason}")
+    try:
+        data["adversary"] = players.adversary()
+    except Unplayable as reason:
+        data["adversary"] = None
+        notes.append(f"You can play only the adversary. {reason}")
+    return data
+
+
+def _labels(players: Players) -> Json:
+    problem, question = players.problem, players.question
+    points, actions, outcomes = None, players.names.actions, players.names.outcomes
+    if isinstance(problem, SupervisedProblem) and not problem.proper:
+        points = column_names(problem.points)
+        actions = outcomes = column_names(problem.labels) * len(points)
+    signals = [[event and _signal(event[1]) for event in row] for row in players.shown]
+    return {
+        "n": question.n,
+        "points": points,
+        "actions": actions,
+        "outcomes": outcomes,
+        "contexts": players.table.contexts,
+        "signals": signals or None,
+        "seesDecision": not question.randomized,
+        "noun": "Gain" if isinstance(problem, Problem) and problem.gains else "Loss",
+    }
+
+
+def _signal(signal: Label) -> str:
+    return "nothing" if signal is None else label_text(signal)
+
+
+def _notes(question: SeqQuestion) -> list[str]:
+    """Where a reader's play is not the game whose value was proved."""
+    notes = []
+    if question.adversary != "adaptive" and question.randomized:
+        notes.append(
+            f"The value is for {'a stochastic' if question.iid_data else 'an oblivious'} "
+            "adversary. If you react to the learner, you may force more regret than that."
+        )
+    if question.iid_data or (question.is_pseudo and question.partial_feedback):
+        notes.append(
+            "The regret below is against the best comparator in hindsight. The value is against "
+            "one that is fixed in advance, so the regret below can be larger on average."
+        )
+    return notes
