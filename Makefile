@@ -5,6 +5,9 @@ BIN := .venv/bin
 
 demo: .venv/.product
 	$(BIN)/minimax compare examples/data/umbrella.csv -n 1-6
+	mkdir -p build
+	$(BIN)/minimax seq examples/data/umbrella.csv -n 8 --html build/umbrella.html
+	@echo "To play that game, open build/umbrella.html in a browser."
 
 test: .venv/.dev
 	$(BIN)/pytest -q -n 2

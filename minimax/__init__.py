@@ -32,6 +32,7 @@ from minimax.measures.dimensions import (
     vc_dimension,
 )
 from minimax.measures.growth import covering_number, growth
+from minimax.page import to_html
 from minimax.solution import Solution
 from minimax.sweeps import sweep
 from minimax.tables.read import read_table
@@ -75,6 +76,7 @@ __all__ = [
     "seq_value",
     "sweep",
     "to_csv",
+    "to_html",
     "to_latex",
     "vc_dimension",
     "verify",

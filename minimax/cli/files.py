@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _READ = ("problem", "feedback", "loss", "distributions", "likelihood", "certificate")
-_WRITTEN_FOR_EACH_N = ("save", "efg")
+_WRITTEN_FOR_EACH_N = ("save", "efg", "html")
 _WRITTEN_ONCE = ("output", "csv", "latex", "plot", "strategies")
 # For a subcommand that has none of the flags of `add_exports`.
 NO_EXPORTS = dict.fromkeys(["csv", "latex", "wide", "digits", "plot"]) | {"scale": "per_round"}
@@ -66,6 +66,19 @@ def add_exports(parser: ArgumentParser) -> None:
 
 def for_horizon(pattern: str, n: Horizon) -> str:
     return pattern.replace("{n}", "x".join(map(str, in_order(n))))
+
+
+def _page_of_sample(path: str) -> str:
+    """Where ``compare`` puts the page of V^iid, since the given name is for that of V^seq."""
+    stem, suffix = os.path.splitext(path)
+    return f"{stem}-iid{suffix}"
+
+
+def write_page(args: Namespace, solution: mm.Solution) -> None:
+    if args.html:
+        path = for_horizon(args.html, solution.n)
+        is_second = vars(args).get("two_pages") and solution.kind == "iid"
+        mm.to_html(solution, _page_of_sample(path) if is_second else path)
 
 
 def check(args: Namespace, horizons: Sequence[Horizon]) -> None:
@@ -112,6 +125,8 @@ def _outputs(args: Namespace, horizons: Sequence[Horizon]) -> Iterator[tuple[str
             )
         for n in horizons:
             yield flag, for_horizon(given[flag], n)
+            if flag == "html" and given.get("two_pages"):
+                yield flag, _page_of_sample(for_horizon(given[flag], n))
     for flag in filter(given.get, _WRITTEN_ONCE):
         yield flag, given[flag]
 

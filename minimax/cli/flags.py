@@ -45,6 +45,15 @@ def add_show(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="write all of the strategies as text or, to a .csv file, with a row for each state",
     )
+    add_html(parser)
+
+
+def add_html(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--html",
+        metavar="FILE",
+        help="write a page that opens offline; with several horizons, put {n} in the name",
+    )
 
 
 # Each of the next flags sets the option of a question that has its name. One that is not given is

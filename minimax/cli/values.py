@@ -148,6 +148,7 @@ def _add_result(results: list[Result], args: Namespace, solve: Callable[[], Solu
         log.warning("minimax: %s. %s", solution._question.describe(), in_flags(limit.message))
     if args.save:
         solution.save(files.for_horizon(args.save, solution.n))
+    files.write_page(args, solution)
     result.listing = Listing.of(solution, args)
 
 

@@ -23,6 +23,7 @@ def declare(parser: ArgumentParser) -> None:
     flags.add_realizable(parser)
     values.declare(parser)
     workers.add_jobs(parser)
+    parser.set_defaults(two_pages=True)
 
 
 def run(args: Namespace) -> Status:

@@ -43,6 +43,7 @@ def declare(parser: ArgumentParser) -> None:
         "gives the Bayes choice and the value of perfect information",
     )
     parser.add_argument("--show", action="store_true", help="print the strategies, as always")
+    flags.add_html(parser)
     flags.add_json(parser)
     parser.add_argument("--save", metavar="FILE", help="write a certificate")
     flags.add_limits(parser)
@@ -82,7 +83,7 @@ def run(args: Namespace) -> Status:
         if args.save:
             solution.save(files.for_horizon(args.save, 1))
 
-    run_all(report, save)
+    run_all(report, save, lambda: files.write_page(args, solution))
     return Status.OK
 
 

@@ -32,8 +32,11 @@ def run(args: Namespace) -> Status:
         result.listing = Listing.of(solution, args)
         strategies.write(args, [result.listing])
 
+    def report() -> None:
+        (_print_json if args.json else _print)(result)
+
     # The verdict is printed even if the strategies are too large to list.
-    run_all(list_strategies, lambda: (_print_json if args.json else _print)(result))
+    run_all(list_strategies, report, lambda: files.write_page(args, solution))
     return Status.OK
 
 
