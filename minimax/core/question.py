@@ -20,7 +20,7 @@ from minimax.base.limits import HORIZON
 from minimax.base.numbers import Distribution, Number, rational, whole
 from minimax.core.convex import ConvexProblem
 from minimax.core.problem import Problem
-from minimax.core.span import scaled, span_that_matters
+from minimax.core.span import span_that_matters
 from minimax.core.supervised import SupervisedProblem
 from minimax.core.table import Finite, Table, tabulate
 
@@ -94,10 +94,6 @@ class Question(_Setting, abc.ABC):
         if isinstance(self.problem, ConvexProblem):
             return None  # it takes solving to find, so the `Solver` has it
         return span_that_matters(self.problem.loss, budget)
-
-    def default_tolerance(self) -> Fraction:
-        """The usual width at the scale of the losses."""
-        return scaled(self.usual_width(), self.span(Budget()))
 
     def bare(self) -> Self:
         """The same question, without a user's code and without anything that was cached."""
