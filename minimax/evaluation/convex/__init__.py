@@ -4,9 +4,9 @@ The learner is tabulated and tested as in `evaluation.players`. Its points are f
 so one that lies just outside the set is moved into it, and the claim is about the points that
 result. Two things are no longer exact. The loss of a point is known only within a narrow interval.
 And the best point in hindsight is a convex minimum, which any point of the set bounds from above,
-and a *floor* of tangent planes bounds from below (see `convex.sequential`).
+and a *minorant* of tangent planes bounds from below (see `convex.sequential`).
 
-So the upper bound takes the high end of each loss and the floors, and the lower bound takes the
+So the upper bound takes the high end of each loss and the minorants, and the lower bound takes the
 low ends and one good point, the *comparator*, on one witness.
 
 **Against a sequence**, the total regret still to come at a node, with the state s and the counts c,

@@ -1,8 +1,8 @@
 """A user's learner in a convex game.
 
 The lower bound is the least that the learner's loss on the witness can be, less the most that the
-comparator's can be. The upper bound takes the high end of each of the learner's losses, and a floor
-under the best loss in hindsight.
+comparator's can be. The upper bound takes the high end of each of the learner's losses, and a
+minorant of the best loss in hindsight.
 """
 
 from __future__ import annotations

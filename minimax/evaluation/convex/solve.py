@@ -39,7 +39,7 @@ _WIDEST = Fraction(10**100)  # a larger tol is cut to this, so that it stays a f
 # The share of the width that the search over P may use. The rest is for the minima, which take a
 # tenth at each end, and for rounding.
 _SEARCH_SHARE = 0.7
-_CLIMBS = 8  # from random distributions, to give the search a good floor to start from
+_CLIMBS = 8  # from random distributions, to give the search a good value to start from
 
 
 @dataclass(frozen=True)
@@ -117,13 +117,13 @@ def _following(question: Question, counts: Histogram) -> set[int] | range:
 def _worst_regret(
     n: int, minima: Minima, table: Tabulation, losses: _Losses, width: Fraction
 ) -> Proved:
-    floors = {}
+    minorants = {}
 
     @functools.cache
     def best(counts: Histogram) -> Minimum:
         """The least mean loss in hindsight. The losses' own intervals need far less than half."""
         found = minima.weighted(tuple(Fraction(count, n) for count in counts), width / 2)
-        floors[found.weights] = found.minorant
+        minorants[found.weights] = found.minorant
         return found
 
     upper, path = _worst_path(
@@ -132,9 +132,9 @@ def _worst_regret(
     sequence = tuple(z for _, z in path)
     on_witness = sum((losses.low[node][z] for node, z in path), Fraction(0))
     comparator = best(histogram(sequence, minima.k))
-    ceiling = UpperBound(cells=(), by_variance=False, floors=floors)
-    walls = minima.domain.bounding_box
-    proof = ScoredConvex(table.learner, sequence, None, walls, comparator.point, ceiling)
+    upper_bound = UpperBound(cells=(), by_variance=False, floors=minorants)
+    bounding_box = minima.domain.bounding_box
+    proof = ScoredConvex(table.learner, sequence, None, bounding_box, comparator.point, upper_bound)
     return Proved(on_witness / n - comparator.upper, Fraction(upper, n), proof)
 
 
@@ -181,24 +181,24 @@ def _worst_risk(
     def attained(point: Distribution) -> Fraction:
         return risk.expected(low, point) - risk.least(point).upper
 
-    ceiling: UpperBound | None
+    upper_bound: UpperBound | None
     if question.distributions:
-        upper, worst, ceiling = risk.bound_on(high, question.distributions)
+        upper, worst, upper_bound = risk.bound_on(high, question.distributions)
         lower = attained(worst)
     else:
         worst = _climbed(risk, high)
         lower = attained(worst)
-        found, ceiling = risk.bound(
+        found, upper_bound = risk.bound(
             high, known_value=float(lower), slack=_SEARCH_SHARE * float(width)
         )
-        assert found.upper is not None and ceiling is not None
+        assert found.upper is not None and upper_bound is not None
         upper = found.upper
-        if found.peak:  # the search met a point above the floor
+        if found.peak:  # the search met a point above the known value
             _, point = found.peak
             lower, worst = max((lower, worst), (attained(point), point))
     comparator = risk.least(worst).point
     proof = ScoredConvex(
-        table.learner, None, worst, minima.domain.bounding_box, comparator, ceiling
+        table.learner, None, worst, minima.domain.bounding_box, comparator, upper_bound
     )
     return Proved(lower, upper, proof)
 

@@ -34,9 +34,16 @@ class Follower:
         self.denominators: list[int] = machine.denominators.array.tolist()
         self.play = functools.cache(self._play)
 
-    def played(self) -> list[int]:
-        """The states that have a play."""
-        return [state for state, below in enumerate(self.denominators) if below]
+    def check_plays(self, game: Game, budget: Budget) -> None:
+        """Each play is a distribution over the actions of each context, tested in integers."""
+        require(
+            len(self._numerators[0]) == len(game.loss), "Learner", "a play has the wrong length"
+        )
+        for weights, below in budget.watch(zip(self._numerators, self.denominators)):
+            for actions, _ in game.contexts if below else ():
+                own = [weights[a] for a in actions]
+                is_distribution = sum(own) == below and min(own) >= 0
+                require(is_distribution, "Learner", "a play is not a distribution")
 
     def weights(self, state: int) -> tuple[list[int], int]:
         """The play in a state, as numerators and their denominator."""

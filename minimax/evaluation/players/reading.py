@@ -20,6 +20,9 @@ _SHORT = 2**3000  # a denominator that is far within the limit on digits
 _SLACK = 10**7  # floats that miss a total of 1 by less than its reciprocal are mended here
 _SIMPLE = 10**7  # up to this denominator, a share of the total may be a fraction such as 1/3
 
+# Symmetric states have the same chances in another order.
+_float_ratio = functools.lru_cache(_REMEMBERED)(float_ratio)
+
 
 class Reader:
     """Checks a player's answers as `PlayerQuestion.read_play` does, and the usual ones quickly."""
@@ -59,7 +62,7 @@ def quick_distribution(*entries: Plain) -> Weights | None:
     if float not in kinds:
         ratios = [p.as_integer_ratio() for p in entries]
     elif Fraction not in kinds and all(0 <= p <= 1 for p in entries):
-        ratios = [float_ratio(float(p)) for p in entries]
+        ratios = [_float_ratio(float(p)) for p in entries]
     else:
         return None
     common = math.lcm(*[below for _, below in ratios])

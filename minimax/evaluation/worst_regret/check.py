@@ -18,7 +18,7 @@ from fractions import Fraction
 from typing import Generic, NamedTuple, TypeVar
 
 from minimax.base.budget import Budget
-from minimax.checking.basics import Bounds, check_play, require
+from minimax.checking.basics import Bounds, require
 from minimax.checking.game import game_of
 from minimax.core.convex import ConvexProblem
 from minimax.core.method import Checker
@@ -66,8 +66,7 @@ def check(question: WorstRegretQuestion, proof: ScoredStates, budget: Budget) ->
         question = question.with_decisions_seen()
     game = game_of(question, budget, listed=question.iid_data or question.realizable)
     learner = Follower(proof.learner, max(map(max, game.events)) + 1)
-    for state in budget.watch(learner.played()):
-        check_play(game, learner.play(state))
+    learner.check_plays(game, budget)
     if proof.distribution is not None:
         return stochastic_bounds(question, game, learner, proof, proof.distribution, budget)
 

@@ -45,11 +45,8 @@ class Gaps(Rules):
         return rise, tuple(following)
 
     def moves(self, state: Rows) -> list[list[Move]]:
-        after = [self.after(state, z) for z in range(self._game.outcome_count)]
-        return [
-            [(loss - rise, following) for loss, (rise, following) in zip(row, after)]
-            for row in self._game.loss
-        ]
+        rises, following = zip(*[self.after(state, z) for z in range(self._game.outcome_count)])
+        return [list(zip(map(operator.sub, row, rises), following)) for row in self._game.loss]
 
 
 class Alive(Rules):

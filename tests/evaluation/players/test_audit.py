@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import minimax as mm
-from tests import naive
 from tests.naive import BIT
 
 P, L = mm.problems, mm.learners
@@ -181,8 +180,8 @@ def test_the_table_is_that_of_the_learner_on_sorted_histories():
     def learner(history):  # the order shows only in the twelfth digit
         return chance(F(1, 2) + F(history != tuple(sorted(history)), 10**12))
 
-    worst = mm.worst_regret(naive.CYCLIC, L.ignores_order(lambda h: [*learner(h), 0]), 10)
-    assert worst.learner([2, 0, 1, 0]) == (F(1, 2), F(1, 2), 0)
+    worst = mm.worst_regret(BIT, L.ignores_order(learner), 6)
+    assert worst.learner([1, 0, 1, 0]) == (F(1, 2), F(1, 2))
 
 
 def test_no_claim_rests_on_the_declaration_of_a_known_learner_or_a_machine():

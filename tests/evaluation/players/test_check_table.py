@@ -43,3 +43,9 @@ def test_a_missing_play():
     refused("scored_states_sequence", "it has no play", denominators=[1, 0])
     refused("scored_machine_risk", None, denominators=[1, 0])
     refused("scored_machine_risk", None, following=[[0, 1], [-1, 1]])
+
+
+def test_a_play_has_a_chance_of_at_least_0_for_each_action():
+    name = "scored_states_sequence"
+    refused(name, "not a distribution", numerators=[[2, -1], [1, 3]])
+    refused(name, "the wrong length", numerators=[[1, 0, 0], [1, 3, 0]])

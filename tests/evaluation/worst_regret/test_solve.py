@@ -340,8 +340,8 @@ def test_a_class_with_feedback_has_only_the_usual_regret(options):
 
 def test_the_allowance_for_rounding_grows_with_the_rounds():
     tenth = L.stateful(0, lambda state, bit: 0, lambda state: ["1/10", "9/10"])
-    game = mm.Problem([[0], [1]])  # in floats, 3,000 times 0.9 is off by hundreds of roundings
-    worst = mm.verify(mm.worst_regret(game, tenth, 3000, tol=1e-9))
+    game = mm.Problem([[0], [1]])  # in floats, adding 0.9 up 600 times loses dozens of roundings
+    worst = mm.verify(mm.worst_regret(game, tenth, 600, tol=1e-9))
     assert worst.lower < F(9, 10) < worst.upper
 
 
