@@ -35,6 +35,9 @@ _TOLERANCE = 1e-12  # about the best that it reaches in floats
 _LARGEST_EXPONENT = 600  # exp overflows at 710
 _LEAST_ARGUMENT = 1e-14  # a logarithm is cut off here, where a hint is no better than noise
 _QUICK = 5_000  # a program with fewer entries takes milliseconds, and needs no thread
+# The work of a solve, in seconds, and that for each entry in each step: see `Budget.spend`.
+_SOLVE_WORK = 2e-4
+_ENTRY_WORK = 3e-7
 
 
 def unit_of(size: float) -> float:
@@ -274,7 +277,7 @@ class Solver:
             solution = _run(*data)
         else:
             solution = self._budget.wait_for(functools.partial(_run, *data))
-        self._budget.check()
+        self._budget.spend(_SOLVE_WORK + _ENTRY_WORK * self.matrix.nnz * solution.iterations)
         return Answer(np.array(solution.x), str(solution.status), solution)
 
 

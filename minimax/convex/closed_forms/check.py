@@ -12,26 +12,22 @@ from minimax.base.budget import Budget
 from minimax.checking.basics import Bounds, require
 from minimax.convex.closed_forms.check_family import brier_loss, check_family, log_loss
 from minimax.convex.closed_forms.proof import MaximumLikelihood, Shrinkage
+from minimax.convex.sets.enclosures import program_of
 from minimax.convex.sets.formulas import ends
 from minimax.convex.sets.precision import precise
-from minimax.core.convex import ConvexProblem
 from minimax.core.method import Checker
-from minimax.core.question import Question
 from minimax.online.questions import SeqQuestion
 
 
-def check(question: Question, proof: MaximumLikelihood | Shrinkage, budget: Budget) -> Bounds:
+def check(question: SeqQuestion, proof: MaximumLikelihood | Shrinkage, budget: Budget) -> Bounds:
     does_not_apply = f"the method {proof.method!r} does not apply to this game"
-    require(isinstance(question.problem, ConvexProblem), "Claim", does_not_apply)
-    require(isinstance(question, SeqQuestion), "Claim", does_not_apply)
     require(not question.iid_data, "Claim", does_not_apply)
-    assert isinstance(question.problem, ConvexProblem)
 
     if isinstance(proof, MaximumLikelihood):
         read, regret = log_loss, _log_regret
     else:
         read, regret = brier_loss, _brier_regret
-    corners, scale = check_family(question.problem._program, read, budget)
+    corners, scale = check_family(program_of(question), read, budget)
     require(corners == proof.corners, "Learner", "it gives an outcome the wrong coordinate")
     with precise():
         lower, upper = ends(regret(len(corners), question.n, budget) / question.n)

@@ -8,18 +8,19 @@ from fractions import Fraction
 from minimax.base.budget import Budget
 from minimax.convex.closed_forms import likelihood, shrinkage
 from minimax.convex.closed_forms.proof import MaximumLikelihood, Shrinkage
-from minimax.convex.sets.problem import program_of, span_of
+from minimax.convex.sets.enclosures import program_of
+from minimax.convex.sets.problem import span_of
 from minimax.core.families import family_of
 from minimax.core.method import Solver
 from minimax.core.proof import Proof, Proved
-from minimax.core.question import Question
+from minimax.online.questions import SeqQuestion
 
 # What each round is allowed beyond the true value. It covers the rounding of the plays, which costs
 # less than 2^-100 a round (see each `chances`), and the check's rounding to 2^-110.
 _MARGIN = Fraction(1, 2**95)
 
 
-def solve(question: Question, tol: Fraction, budget: Budget) -> Iterator[Proved]:
+def solve(question: SeqQuestion, tol: Fraction, budget: Budget) -> Iterator[Proved]:
     """One interval, which is narrower than 1e-26 times the scale of the losses."""
     family, n = family_of(program_of(question)), question.n
     assert family is not None

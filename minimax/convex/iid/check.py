@@ -15,8 +15,8 @@ from minimax.checking.cells import chances, check_histograms
 from minimax.convex.closed_forms.check_family import brier_loss, check_family
 from minimax.convex.iid.proof import ConvexSample, DirichletRule
 from minimax.convex.iid.risks import check_allowed, sample_sizes, worst_risk
-from minimax.convex.sets.enclosures import DecisionSet, decision_set, frequencies
-from minimax.core.convex import ConvexProblem
+from minimax.convex.sets.enclosures import DecisionSet, decision_set, frequencies, program_of
+from minimax.core.algebraic import Algebraic
 from minimax.core.method import Checker
 from minimax.core.proof import Prior, entry
 from minimax.core.question import Question
@@ -26,13 +26,11 @@ from minimax.statistical.questions import IidQuestion
 
 def check(question: Question, proof: ConvexSample | DirichletRule, budget: Budget) -> Bounds:
     does_not_apply = f"the method {proof.method!r} does not apply to this game"
-    require(isinstance(question.problem, ConvexProblem), "Claim", does_not_apply)
     if isinstance(proof, DirichletRule):
         require(isinstance(question, IidQuestion), "Claim", does_not_apply)
         require(not question.distributions, "Claim", does_not_apply)
         return _dirichlet_bounds(question, proof, budget)
 
-    require(isinstance(question, SeqQuestion | IidQuestion), "Claim", does_not_apply)
     require(question.iid_data, "Claim", does_not_apply)
     with decision_set(question, proof.walls, budget) as game:
         check_histograms(proof.points, game.k, sample_sizes(question), budget=budget)
@@ -92,11 +90,23 @@ def _joint_chances(
 
 def _dirichlet_bounds(question: Question, proof: DirichletRule, budget: Budget) -> Bounds:
     """Brier's loss, where the excess risk of a point w is its squared distance from P."""
-    assert isinstance(question.problem, ConvexProblem)
-    _, unit = check_family(question.problem._program, brier_loss, budget)
+    _, unit = check_family(program_of(question), brier_loss, budget)
     k = len(question.problem.outcomes)
     lower, upper = squared_distance_bounds(k, question.n, proof.strength)
+    is_right = proof.algebraic in (None, constant_risk_value(unit * Fraction(k - 1, k), question.n))
+    require(is_right, "Polynomial", "it is not that of the closed form")
     return unit * lower, unit * upper
+
+
+def constant_risk_value(at_vertex: Fraction, n: int) -> Algebraic:
+    """``at_vertex / (1 + √n)^2``: the risk at the strength √n, where it is the same for every P.
+
+    The two `squared_distance_bounds` meet there, so this is the value.
+    """
+    if n == 1:
+        return Algebraic.of(at_vertex / 4)
+    share = at_vertex / (n - 1) ** 2
+    return Algebraic.surd(share * (n + 1), -2 * share, n)
 
 
 def squared_distance_bounds(k: int, n: int, strength: Fraction) -> Bounds:

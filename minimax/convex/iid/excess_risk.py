@@ -34,6 +34,7 @@ Exact = NDArray[np.object_]  # of fractions, or of Python's integers
 _ROUNDOFF = Fraction(1, 2**53)  # the relative error of one operation in floats
 _ABSOLUTE = Fraction(1, 2**100)  # covers underflow, and the check's rounding of cells to 2^-256
 _VERTEX_GRID = 2**52  # two multiples of 1 / this in [0, 1] have an exact mean in floats
+_LEAST_REGRET = 1e-300  # keeps a reciprocal finite
 _VERTEX_BYTES = 3000  # a vertex, with its floor
 
 
@@ -61,6 +62,7 @@ class ExcessRisk:
             if any(miss >= width / 8 for miss in misses):
                 self.variances = None
         self._offsets: dict[bytes, float] = {}
+        self._best_losses: dict[bytes, Floats] = {}
 
     def least(self, point: Distribution) -> Minimum:
         """Bounds on the least risk."""
@@ -178,6 +180,13 @@ class ExcessRisk:
         floors = {point: self.least(point).minorant for point in points}
         return upper, worst, UpperBound(cells=(), by_variance=False, floors=floors)
 
+    def best_losses(self, key: bytes) -> Floats:
+        """The losses of the best point, at the vertex whose floats are these bytes."""
+        if key not in self._best_losses:
+            point = np.array([self.least(_vertex(key)).point], dtype=float)
+            self._best_losses[key] = self.minima.float_losses(point)[0]
+        return self._best_losses[key]
+
     def offset(self, key: bytes) -> float:
         """Minus a floor under the least risk, at the vertex whose floats are these bytes."""
         if key not in self._offsets:
@@ -220,8 +229,8 @@ def _variances(program: ConvexProgram, budget: Budget) -> Floats | None:
 class _Interpolation(branch.Guide):
     """Adds the plane through the vertices' offsets. A tag is ``[cell, vertex, outcome]``.
 
-    The longest edge is halved, since no coefficient sees the interpolation's error. So every
-    learner meets the same vertices, and their floors are found only once.
+    No coefficient sees the interpolation's error, so the edge to halve is chosen here: the one on
+    which that error and the polynomial's own come to most.
     """
 
     def __init__(self, risk: ExcessRisk) -> None:
@@ -238,9 +247,23 @@ class _Interpolation(branch.Guide):
         return coefficients + hist.histograms(k, self.risk.degree) @ offsets.T / self.risk.degree
 
     def steps(self, coefficients: Floats, tags: Floats, k: int, proposed: list[Move]) -> list[Move]:
-        edges = tags[:, :, None] - tags[:, None]  # [cell, vertex, vertex, outcome]
-        longest = (edges**2).sum(axis=3).reshape(len(tags), -1).argmax(axis=1)
-        return [(edge // k, edge % k, branch.HALF) for edge in longest.tolist()]
+        degree = self.risk.degree
+        # [cell, vertex, outcome]: the losses of the best point at each vertex.
+        losses = np.array([[self.risk.best_losses(v.tobytes()) for v in cell] for cell in tags])
+        risks = np.einsum("ciz,cjz->cij", losses, tags)  # of vertex i's point, at vertex j
+        regrets = np.maximum(risks - np.einsum("cjj->cj", risks)[:, None], _LEAST_REGRET)
+        # Along an edge the least risk rises about half way from its chord to its ends' tangents.
+        bulges = 1 / (1 / regrets + 1 / regrets.transpose(0, 2, 1)) / 2
+
+        # A coefficient exceeds the polynomial by about degree / 8 times a second difference.
+        once = hist.up(k, degree - 2)
+        twice = coefficients[hist.up(k, degree - 1)[once]]  # [histogram, i, j, cell]
+        straight = np.einsum("hiic->hic", twice)
+        bends = (2 * twice - straight[:, :, None] - straight[:, None]).max(axis=0)
+        errors = bulges + degree / 8 * np.maximum(bends, 0).transpose(2, 0, 1)
+        errors[:, np.arange(k), np.arange(k)] = -1
+        worst = errors.reshape(len(tags), -1).argmax(axis=1)
+        return [(edge // k, edge % k, branch.HALF) for edge in worst.tolist()]
 
     def child(self, tags: Floats, i: int, j: int, t: Fraction | None) -> Floats:
         tags = tags.copy()

@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from minimax.base.numbers import Distribution, Histogram
 from minimax.convex.sets.planes import BoundingBox, Minorant
+from minimax.core.algebraic import Algebraic
 from minimax.core.proof import Cells, Play, Prior, Proof
 
 
@@ -39,6 +40,7 @@ class DirichletRule(Proof):
 
     method = "dirichlet rule"
     strength: Fraction  # the sum of the prior's k parameters, which is the count that the rule adds
+    algebraic: Algebraic | None = None  # the value itself, if it was asked for exactly
 
 
 PROOFS: tuple[type[Proof], ...] = (ConvexSample, DirichletRule)

@@ -41,7 +41,7 @@ class Learner(NamedTuple):
     """What proves the upper bound."""
 
     points: dict[Histogram, Play]
-    ceiling: UpperBound
+    bound: UpperBound
 
 
 class Adversary(NamedTuple):
@@ -49,7 +49,7 @@ class Adversary(NamedTuple):
 
     prior: Prior
     comparators: tuple[Play, ...]
-    floors: dict[Histogram, Minorant]
+    minorants: dict[Histogram, Minorant]
 
 
 class Points(SimplexGame[Floats, Adversary, Learner]):
@@ -153,17 +153,17 @@ class Points(SimplexGame[Floats, Adversary, Learner]):
         numerators, common = over_common(factors)
         by_atom = np.array(numerators, dtype=object).reshape(len(atoms), -1)
 
-        floors = {}
+        minorants = {}
         for h, chances in self.budget.watch(zip(risk.counts.tolist(), np.array(tables).T)):
             joint = (chances @ by_atom).tolist()
             mass = sum(joint)
             if mass:
                 posterior = tuple(Fraction(chance, mass) for chance in joint)
                 found = self.minima.weighted(posterior, risk.inner_width)
-                floors[tuple(h)] = found.minorant
+                minorants[tuple(h)] = found.minorant
                 value += Fraction(mass * found.lower * _VALUE_GRID // common, _VALUE_GRID)
         comparators = tuple(found.point for found in best)
-        return ProvedBound(value / self.unit, Adversary(atoms, comparators, floors))
+        return ProvedBound(value / self.unit, Adversary(atoms, comparators, minorants))
 
     def upper(
         self, learner: Floats, *, known_value: float, slack: float, give_up_above: float

@@ -125,7 +125,8 @@ def _worst_by_variance(
     for h, coefficient in game.budget.watch(polynomial.items()):
         spread = sum(count * dot(h, row) for count, row in zip(h, distances) if count)
         excesses.append(coefficient - Fraction(spread, 2 * pairs))
-    return maximum(excesses, game.k, degree, bound.cells, Fraction(0), budget=game.budget)
+    whole, common = whole_numbers(excesses)  # so that rounding is as fine at any scale
+    return maximum(whole, game.k, degree, bound.cells, Fraction(0), budget=game.budget) / common
 
 
 def _squared_distances(losses: Sequence[Expression], budget: Budget) -> list[list[Fraction | int]]:

@@ -1,31 +1,35 @@
 """The least worst-case excess risk in a convex game, ``min_A max_P E L_P(A(S)) - min_w L_P(w)``.
 
-The double oracle of `numerics.double_oracle` plays it on `game.Points`, and `dirichlet` has the
+The double oracle of `numerics.double_oracle` plays it on `Points`, and `dirichlet` has the
 one family with a closed form.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from fractions import Fraction
 
 from minimax.base.budget import Budget
+from minimax.convex.iid.check import constant_risk_value
 from minimax.convex.iid.dirichlet import constant_risk
 from minimax.convex.iid.excess_risk import ExcessRisk
-from minimax.convex.iid.proof import ConvexSample
+from minimax.convex.iid.proof import ConvexSample, DirichletRule
 from minimax.convex.iid.restricted_game import Points
 from minimax.convex.sets.balls import searching
-from minimax.convex.sets.problem import minima_of, program_of, span_of
+from minimax.convex.sets.enclosures import program_of
+from minimax.convex.sets.planes import Minorant
+from minimax.convex.sets.problem import enlarged, span_of, span_that_matters
+from minimax.core.algebraic import EXACT_WIDTH
 from minimax.core.families import family_of
 from minimax.core.method import Solver
-from minimax.core.proof import Proved
+from minimax.core.proof import Key, Proved
 from minimax.core.question import Question
 from minimax.numerics import histograms as hist
 from minimax.numerics.double_oracle import double_oracle
 
 _FINEST = Fraction(1, 10**10)  # about what the conic master resolves, for losses of size 1
-_NEARLY_EXACT = Fraction(1, 10**30)  # what the closed form gives for tol=0 at an irrational value
 _SMALL_SPAN = 1 / 64  # losses that span less are scaled up, as the master's tolerance is absolute
 _LEAST_SPAN = 2.0**-50  # and below this, the bounds' own grid of 2^-90 would be the limit
 
@@ -41,8 +45,16 @@ def solve(question: Question, tol: Fraction, budget: Budget) -> Iterator[Proved]
     is_brier = family is not None and family.loss == "brier"
     applies = is_brier and not question.online and not question.distributions
     # At other n the search is preferred while it can reach tol, since its prior is far shorter.
-    if family and applies and (math.isqrt(n) ** 2 == n or tol < _FINEST):
-        yield constant_risk(len(family.corners), family.scale, n, tol or _NEARLY_EXACT)
+    if family and applies and (math.isqrt(n) ** 2 == n or tol < _FINEST * family.scale):
+        k = len(family.corners)
+        found = constant_risk(
+            k, family.scale, n, tol or EXACT_WIDTH * min(family.scale, Fraction(1))
+        )
+        if found.width and not tol:
+            value = constant_risk_value(family.scale * Fraction(k - 1, k), n)
+            assert isinstance(found.proof, DirichletRule)
+            found = replace(found, proof=replace(found.proof, algebraic=value))
+        yield found
     else:
         yield from search(question, tol, budget)
 
@@ -51,10 +63,15 @@ def search(question: Question, tol: Fraction, budget: Budget) -> Iterator[Proved
     """The general path."""
     require_room(question, budget)
     with searching():
-        minima = minima_of(question, budget)
-        unit = _unit(minima.span)
-        width = min(max(tol, _FINEST * unit), unit)
+        larger = enlarged(question, budget)
+        minima, factor = larger
+        unit = _unit(float(span_that_matters(minima)))
+        width = min(max(tol * factor, _FINEST * unit), unit)
         game = Points(ExcessRisk(question, minima, width), question.distributions, unit)
+
+    def restored(minorants: Mapping[Key, Minorant]) -> dict[Key, Minorant]:
+        return {key: larger.restored(minorant) for key, minorant in minorants.items()}
+
     stages = double_oracle(game, float(width / unit), cheap_first=True)
     while True:
         with searching():  # not held across the yield, where the caller's code runs
@@ -65,12 +82,12 @@ def search(question: Question, tol: Fraction, budget: Budget) -> Iterator[Proved
         proof = ConvexSample(
             walls=minima.domain.bounding_box,
             points=learner.points,
-            ceiling=learner.ceiling,
+            ceiling=replace(learner.bound, floors=restored(learner.bound.floors)),
             prior=adversary.prior,
             comparators=adversary.comparators,
-            floors=adversary.floors,
+            floors=restored(adversary.minorants),
         )
-        yield Proved(stage.lower.value * unit, stage.upper.value * unit, proof)
+        yield Proved(stage.lower.value * unit / factor, stage.upper.value * unit / factor, proof)
 
 
 def _unit(span: float) -> Fraction:

@@ -6,30 +6,22 @@ and the adversary's distributions bound it from below. `enclosures` bounds each 
 
 from __future__ import annotations
 
-import math
-from fractions import Fraction
-
 from minimax.base.budget import Budget
 from minimax.base.numbers import Histogram
 from minimax.checking.basics import Bounds, check_distribution, dot, require
 from minimax.checking.cells import check_histograms, histograms, plus
 from minimax.convex.sequential.proof import ConvexRecursion
 from minimax.convex.sets.enclosures import DecisionSet, decision_set, frequencies
-from minimax.core.convex import ConvexProblem
+from minimax.convex.sets.formulas import ends, rational
 from minimax.core.method import Checker
 from minimax.core.proof import entry
-from minimax.core.question import Question
 from minimax.online.questions import SeqQuestion
 
 Layer = dict[Histogram, Bounds]  # bounds on W, for the histograms of one size
 
-_GRID = 2**110  # lower bounds are rounded down to this, or they would grow longer every round
 
-
-def check(question: Question, proof: ConvexRecursion, budget: Budget) -> Bounds:
+def check(question: SeqQuestion, proof: ConvexRecursion, budget: Budget) -> Bounds:
     does_not_apply = f"the method {proof.method!r} does not apply to this game"
-    require(isinstance(question.problem, ConvexProblem), "Claim", does_not_apply)
-    require(isinstance(question, SeqQuestion), "Claim", does_not_apply)
     require(not question.iid_data, "Claim", does_not_apply)
 
     n = question.n
@@ -60,7 +52,7 @@ def _one_round(game: DecisionSet, proof: ConvexRecursion, h: Histogram, later: L
     weights, floor = entry(proof.floors, h)
     check_distribution(weights, game.k, "Adversary")
     mean = game.at_least(floor, weights) + dot(weights, later_lows)
-    lower = Fraction(math.floor(mean * _GRID), _GRID)
+    lower, _ = ends(rational(mean))  # rounded down, or it would grow longer every round
 
     # A minimum over w is at most its value at the learner's point.
     losses = game.losses(proof.points[h], needed=[True] * game.k)

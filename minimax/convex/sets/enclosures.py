@@ -15,6 +15,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from minimax.base.budget import Budget
+from minimax.base.errors import CertificateError
 from minimax.base.numbers import Distribution
 from minimax.checking.basics import Bounds, require
 from minimax.convex.sets.formulas import ZERO, Formula, Real, Slope, add_multiple, ends, rational
@@ -26,12 +27,20 @@ from minimax.core.proof import Play
 from minimax.core.question import Question
 
 
+def program_of(question: Question) -> ConvexProgram:
+    """The program of a convex game. Only a forged proof brings any other game here."""
+    if not isinstance(question.problem, ConvexProblem):
+        raise CertificateError(
+            "Claim: the method does not apply to this game, which is not convex."
+        )
+    return question.problem._program
+
+
 @contextlib.contextmanager
 def decision_set(question: Question, walls: BoundingBox, budget: Budget) -> Iterator[DecisionSet]:
     """The set of a convex problem, with the precision that its methods need."""
-    assert isinstance(question.problem, ConvexProblem)
     with precise():
-        yield DecisionSet(question.problem._program, walls, budget)
+        yield DecisionSet(program_of(question), walls, budget)
 
 
 def frequencies(counts: Sequence[int]) -> Distribution:

@@ -17,6 +17,8 @@ from minimax.convex.sets.planes import Minorant
 from minimax.core.families import Family, point_of
 from minimax.core.proof import Play
 
+_MINIMUM_WORK = 2e-4  # seconds for each outcome: see `Budget.spend`
+
 
 class FamilyMinima(Minima):
     def __init__(self, domain: Domain, family: Family) -> None:
@@ -33,6 +35,7 @@ class FamilyMinima(Minima):
         return weights[:, self._outcomes]
 
     def weighted(self, weights: Distribution, width: Fraction) -> Minimum:
+        self.domain.budget.spend(_MINIMUM_WORK * self.k)
         point = tuple(weights[z] for z in self._outcomes)
         minorant = tuple((z, point, Fraction(1)) for z, weight in enumerate(weights) if weight)
         if self.family.loss == "log":

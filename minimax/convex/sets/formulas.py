@@ -23,8 +23,9 @@ Real: TypeAlias = fmpq | arb
 Slope = dict[int, Real]  # by coordinate, and 0 where it is left out
 
 ZERO = fmpq(0)
-_GRID = 2**110  # bounds are multiples of 1 / _GRID, which keeps their sums short
-_LARGEST = 2**2000  # far beyond any solver's numbers, and still quick to write out
+_PLACES = 110  # bounds are rounded outwards to so many, which keeps their sums short
+_MOST_ZEROS = 2**15  # that a tiny number keeps before those places: no solver's losses are smaller
+_LARGEST = fmpq(2**1890)  # far beyond any solver's numbers, and still quick to write out
 
 
 class Tangent(NamedTuple):
@@ -37,16 +38,19 @@ def rational(number: Fraction | int) -> fmpq:
 
 
 def ends(number: Real) -> tuple[Fraction, Fraction]:
-    """Multiples of ``1 / _GRID`` on either side of a number."""
-    scaled = number * _GRID
+    """Fractions on either side of a number, with `_PLACES` binary places or as many digits."""
     # This also fails for a ball that is infinite or not a number.
-    require(abs(scaled) < _LARGEST, "Arithmetic", "a number is too large")
+    require(abs(number) < _LARGEST, "Arithmetic", "a number is too large")
+    mantissa, exponent = arb(number).abs_upper().man_exp()
+    zeros = -int(exponent) - mantissa.bit_length()  # after the binary point
+    grid = 2 ** (_PLACES + max(0, min(zeros, _MOST_ZEROS)))
+    scaled = number * grid
     if isinstance(scaled, fmpq):
-        return Fraction(int(scaled.floor()), _GRID), Fraction(int(scaled.ceil()), _GRID)
+        return Fraction(int(scaled.floor()), grid), Fraction(int(scaled.ceil()), grid)
     # Both ends are exact binary numbers, rounded outwards, and so are their floor and ceiling.
     low = scaled.lower().floor().unique_fmpz()
     high = scaled.upper().ceil().unique_fmpz()
-    return Fraction(int(low), _GRID), Fraction(int(high), _GRID)
+    return Fraction(int(low), grid), Fraction(int(high), grid)
 
 
 def add_multiple(total: Slope, factor: Real, slope: Slope) -> None:

@@ -36,6 +36,8 @@ _DISTANCES = (1e-5, 1e-7, 1e-3)
 _CUTTING_ROUNDS = 30  # of Kelley's method, when the hints have failed
 _REMEMBERED = 2**16  # hints, since searches return to the same distributions
 _IRRELEVANT = 1e8  # a loss that is this many units below another is never the largest
+_ATTEMPT_WORK = 1e-4  # seconds for each coordinate and function in one try: see `Budget.spend`
+_LOSS_WORK = 4e-5  # for one loss in floats, at any number of points
 
 
 @dataclass(frozen=True)
@@ -65,8 +67,8 @@ class Minima:
 
     def float_losses(self, points: Floats) -> Floats:
         """``[point, outcome]``."""
-        losses = self.domain.budget.watch(self.program.losses)
-        return np.column_stack([floats(loss, points) for loss in losses])
+        self.domain.budget.spend(_LOSS_WORK * self.k)
+        return np.column_stack([floats(loss, points) for loss in self.program.losses])
 
     @functools.cached_property
     def span(self) -> float:
@@ -148,6 +150,7 @@ class Minima:
         uppers: list[tuple[Fraction, Play]] = []
         lowers: list[Below] = []
         for tangents, candidate in self._attempts(hint, outcomes):
+            self.domain.budget.spend(_ATTEMPT_WORK * len(candidate) * (len(outcomes) + 2))
             point = self.domain.repaired(self.domain.rounded(candidate), outcomes)
             uppers.append((from_above(point), point))
             found = from_below(tangents)

@@ -20,6 +20,7 @@ from minimax.numerics.histograms import exact_probabilities
 from minimax.numerics.integers import over_common
 from minimax.statistical.iid.proof import Cover
 from minimax.statistical.iid.risk import Risk
+from minimax.statistical.iid.samples import Samples
 from minimax.statistical.iid.variables import Space, reduced_table
 from minimax.statistical.pac.failure import Failure
 from minimax.statistical.pac.proof import Pac
@@ -61,10 +62,19 @@ class WorstFailure(NamedTuple):
 
 
 def worst_failure(
-    table: Table, n: int, threshold: Fraction, plays: Exacts, width: Fraction, budget: Budget
+    table: Table,
+    n: int,
+    threshold: Fraction,
+    plays: Exacts,
+    width: Fraction,
+    budget: Budget,
+    samples: Samples | None = None,
 ) -> Iterator[WorstFailure]:
-    """Ever narrower bounds on the largest chance of failure of ``plays[histogram, output]``."""
-    failure = Failure(Risk(table, n, range(len(table.reference))), threshold, budget)
+    """Ever narrower bounds on the largest chance of failure of ``plays[sample, output]``.
+
+    Its rows are those of `samples`, or of all the histograms.
+    """
+    failure = Failure(Risk(table, n, range(len(table.reference)), samples), threshold, budget)
     climber = Climber(failure.k, failure.degree, budget=budget)
     floats = plays.astype(float)
     last_slack = max(float(min(width, Fraction(1))), FINEST) / 2

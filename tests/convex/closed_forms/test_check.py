@@ -69,7 +69,6 @@ def test_a_near_miss_has_no_closed_form(program, proof, failure):
     ("question", "proof", "failure"),
     [
         (SeqQuestion(P.prediction(), 2), NML, "does not apply"),
-        (mm.worst_regret(P.log_loss(3), lambda _: ["1/3"] * 3, 1)._question, NML, "does not apply"),
         (IidQuestion(P.log_loss(3), 2), NML, "does not apply"),
         (SeqQuestion(P.log_loss(3), 2, "stochastic"), NML, "does not apply"),
         (SeqQuestion(P.log_loss(3), 2), MaximumLikelihood((1, 0, 2)), "wrong coordinate"),

@@ -10,7 +10,6 @@ from minimax.base.budget import Budget
 from minimax.convex.iid.check import check
 from minimax.convex.iid.proof import ConvexSample, DirichletRule, UpperBound
 from minimax.core.expressions import affine, apply
-from minimax.evaluation.questions import WorstRiskQuestion
 from minimax.online.questions import SeqQuestion
 from minimax.statistical.questions import IidQuestion
 
@@ -59,7 +58,6 @@ def test_only_the_right_strength_proves_the_value():
     ("question", "proof", "failure"),
     [
         (IidQuestion(mm.Problem([[0, 1], [1, 0]]), 0), PROOF, "does not apply"),
-        (WorstRiskQuestion(COIN, 0), PROOF, "does not apply"),
         (SeqQuestion(COIN, 1), PROOF, "does not apply"),
         (SeqQuestion(COIN, 4, "stochastic"), RULE, "does not apply"),
         (IidQuestion(COIN, 4, distributions=(TAILS,)), RULE, "does not apply"),

@@ -14,7 +14,6 @@ from minimax.convex.sequential.proof import ConvexRecursion
 from minimax.convex.sets.enclosures import DecisionSet
 from minimax.convex.sets.precision import BITS, precise
 from minimax.core.expressions import ConvexProgram, affine, apply
-from minimax.evaluation.questions import WorstRegretQuestion
 from minimax.online.questions import SeqQuestion
 from minimax.statistical.questions import IidQuestion
 
@@ -62,7 +61,6 @@ def test_worse_strategies_prove_less():
     "question",
     [
         SeqQuestion(mm.Problem([[0, 1], [1, 0]]), 1),
-        WorstRegretQuestion(COIN, 1),
         SeqQuestion(COIN, 1, "stochastic"),
         IidQuestion(COIN, 1),
     ],

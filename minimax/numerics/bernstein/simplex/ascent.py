@@ -27,6 +27,7 @@ _HOPEFUL_PIECES = 400  # only those with the highest coefficients are sampled
 _SAME_PEAK = 4  # decimals to which two points must agree to be one peak
 
 _STEPS = 25  # Newton's method needs few, except along a ridge, where any point will do
+_TERM_STEPS = 6  # with a term each is dear, and the next round goes on from where this one ends
 _LENGTHS = np.array([1, 0.4, 0.1, 0.02, 0.002])  # the shares of a step that are tried
 _NOISE = 1e-13  # a gain this small is rounding
 _TERM_NOISE = 1e-10  # the same with a term, which comes from a solver of its own
@@ -162,7 +163,7 @@ class Climber:
         noise = _TERM_NOISE if self.term else _NOISE
         for batch in self._batches(len(points), len(_LENGTHS)):
             active = np.arange(len(points))[batch]
-            for _ in range(_STEPS):
+            for _ in range(_TERM_STEPS if self.term else _STEPS):
                 points[active], gains = self._step(coefficients, pieces[active], points[active])
                 active = active[gains > noise]
                 if not len(active):
