@@ -247,10 +247,8 @@ class Layers:
         self.replacements: list[Replacements | None] = []
         self._size = Size(game.table, self.n, cap, self.states.bytes_each, budget, advice)
 
-        self._gap_steps = None
-        steps = {
-            game.table.max_gap_step
-        }  # what a comparator is taken to gain on another in a round
+        # The steps are what one comparator is taken to gain on another in a round, at most.
+        self._gap_steps, steps = None, {game.table.max_gap_step}
         if game.by_pairs:
             self._gap_steps = np.array(game.table.gap_steps, dtype=object)
             steps = set(self._gap_steps[~np.eye(len(self._gap_steps), dtype=bool)])
@@ -290,7 +288,7 @@ class Layers:
     def _within_reach(self, reached: Array, rounds_left: int) -> tuple[Array, Replacements | None]:
         """The next layer, where a comparator that cannot get ahead in the rounds left is out."""
         states = self.states
-        out_of_reach = max(1, rounds_left * self._least_step)  # no smaller gap can be
+        out_of_reach = max(1, rounds_left * self._least_step)  # a smaller gap is never out
         if not rounds_left or out_of_reach >= states.far:
             return reached, None
         gaps = states.gaps.take(reached, axis=1)

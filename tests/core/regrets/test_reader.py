@@ -55,7 +55,7 @@ def test_a_bad_parameter(make):
         (P.log_loss(), {"regret": "pseudo"}, "needs a finite game"),
         (P.thresholds(2), {"regret": "switching:1"}, "to_table"),
         (P.thresholds(2), {"regret": "tracking:1", "realizable": True}, "usual regret only"),
-        (P.bandit(2), {"regret": "swap"}, "pseudo under partial feedback"),
+        (P.bandit(2), {"regret": "swap"}, "pseudo or a budget under partial feedback"),
         (BIT, {"regret": "swap", "adversary": "stochastic"}, "pseudo against a stochastic"),
     ],
 )
