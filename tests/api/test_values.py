@@ -25,7 +25,7 @@ P = mm.problems
         (lambda: mm.seq_value(BIT, 1, adversary="evil"), "adaptive, oblivious, stochastic"),
         (lambda: mm.seq_value(BIT, 1, time_limit=0), "time_limit"),
         (lambda: mm.seq_value(BIT, 1, randomized="no"), "True or False"),
-        (lambda: mm.seq_value(P.bandit(2), 1, randomized=False), "full information"),
+        (lambda: mm.seq_value(BIT, 1, randomized=False, adversary="stochastic"), "or oblivious"),
         (
             lambda: mm.seq_value(BIT, 1, adversary="stochastic", randomized=False),
             "adaptive or oblivious",
