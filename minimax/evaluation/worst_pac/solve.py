@@ -14,20 +14,21 @@ from minimax.evaluation.worst_pac.check import check
 from minimax.evaluation.worst_pac.proof import ScoredPac
 from minimax.numerics.double_oracle import FINEST
 from minimax.statistical.iid.samples import Samples
-from minimax.statistical.iid.variables import require_room
+from minimax.statistical.iid.variables import require_cells
 from minimax.statistical.pac.solve import worst_failure
 
 
 def solve(question: WorstPacQuestion, tol: Fraction, budget: Budget) -> Iterable[Proved]:
     """This is no generator, since one would turn a learner's `StopIteration` into another error."""
     game, n = question.table_within(budget), question.n
-    require_room(game.outcome_count, len(game.loss), n, budget)
+    require_cells(game, n, budget)
     table = tabulate(question, budget)
-    learner, means = table.learner, table.mean_plays(Samples(game.outcome_count, n, budget), budget)
+    samples, threshold = Samples.occurring(game, n, budget), question.epsilon / game.unit
+    learner, means = table.learner, table.mean_plays(samples, budget)
 
     def intervals() -> Iterator[Proved]:
         proofs = []
-        for worst in worst_failure(game, n, question.epsilon / game.unit, means, tol, budget):
+        for worst in worst_failure(game, n, threshold, means, tol, budget, samples):
             proofs.append(ScoredPac(learner, worst.point, worst.covers, worst.pieces))
             yield Proved(worst.lower, worst.upper, proofs[-1])
         # The check's exact arithmetic often gives the supremum itself, such as (1 - epsilon)^n,
