@@ -22,11 +22,12 @@ computes them again in integers. The risk is linear in q, so the two can be brou
 
 **Modules.**
 
-    model    the pieces, and the two proved bounds
-    master   the linear program
-    arena    the game as the double oracle plays it
-    atoms    a prior with no needless atoms
-    snap     proves a rational value
+    model            the pieces, and the two proved bounds
+    dominance        huge actions that nobody needs
+    master           the linear program
+    restricted_game  the game as the double oracle plays it
+    atoms            a prior with no needless atoms
+    rationalise      proves a rational value
 
 **Source.** This is Wald's minimax risk. Lecture A's V^iid is another case of it.
 """

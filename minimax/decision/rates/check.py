@@ -15,9 +15,9 @@ import numpy as np
 
 from minimax.base.budget import Budget
 from minimax.checking.basics import Bounds, check_distribution, dot, require
-from minimax.core.decisions.rates import RateProblem
+from minimax.core.decisions.base import Box
+from minimax.core.decisions.rates import Affine, RateProblem
 from minimax.core.method import Checker
-from minimax.core.question import Question
 from minimax.decision.questions import DecisionQuestion, RiskQuestion, WorstRuleQuestion
 from minimax.decision.rates.check_cover import largest_risk
 from minimax.decision.rates.proof import Atom, RateRisk
@@ -26,12 +26,8 @@ from minimax.decision.rules.check import Law, check_rule, least_bayes_risk, leas
 _BITS = 90  # of a rounded chance. A million such errors are far below a solver's own.
 
 
-def check(question: Question, proof: RateRisk, budget: Budget) -> Bounds:
-    problem: object = question.problem
-    applies = isinstance(problem, RateProblem)
-    require(applies, "Claim", f"the method {proof.method!r} does not apply to this game")
-    assert isinstance(problem, RateProblem) and isinstance(question, DecisionQuestion)
-
+def check(question: DecisionQuestion, proof: RateRisk, budget: Budget) -> Bounds:
+    problem = question.problem_as(RateProblem)
     sizes = question.sizes
     check_rule(proof.rule, math.prod(n + 1 for n in sizes), len(problem.actions), budget)
     weights = [atom.weight for atom in proof.prior]
@@ -45,22 +41,32 @@ def check(question: Question, proof: RateRisk, budget: Budget) -> Bounds:
         lower = least_bayes_risk(weights, losses, laws, budget)
     del laws
 
-    pieces = []
+    pieces: list[tuple[Box, Sequence[Affine]] | None] = []
     for box, loss in problem.regions:
         if not problem.regret:
             pieces.append((box, loss))
             continue
-        # Regret is the largest, over the actions, of the loss less that action's.
+        # Regret is the largest, over the actions, of the loss less that action's. An action that
+        # another beats throughout the box never gives the largest.
         for best in budget.watch(loss):
-            pieces.append((box, tuple(tuple(a - b for a, b in zip(row, best)) for row in loss)))
+            excess = [tuple(a - b for a, b in zip(row, best)) for row in loss]
+            is_beaten = any(_is_below_zero(row, box) for row in excess)
+            pieces.append(None if is_beaten else (box, excess))
     require(len(proof.covers) == len(pieces), "Cells", "there is not one cover for each piece")
     upper = max(
-        largest_risk(proof, sizes, box, loss, cover, budget)
-        for (box, loss), cover in zip(pieces, proof.covers)
+        largest_risk(proof, sizes, *piece, cover, budget)
+        for piece, cover in zip(pieces, proof.covers)
+        if piece
     )
     if problem.gains and not problem.regret:
         return -upper, -lower
     return lower, upper
+
+
+def _is_below_zero(row: Affine, box: Box) -> bool:
+    """Whether an affine function is nowhere positive on a box, and somewhere negative."""
+    ends = [(slope * low, slope * high) for slope, (low, high) in zip(row[1:], box)]
+    return row[0] + sum(map(max, ends)) <= 0 and row[0] + sum(map(min, ends)) < 0
 
 
 def _losses(problem: RateProblem, atom: Atom) -> list[Fraction]:

@@ -37,9 +37,14 @@ def largest_risk(
     cover: Cover,
     budget: Budget,
 ) -> Fraction:
-    # Losses count from one of them, so that a large common part costs no precision.
-    offset = loss[0][0]
-    shifted = [(row[0] - offset, *row[1:]) for row in loss]
+    # Only the actions that are played count, and their losses count from one of them. So neither a
+    # huge action nor a large common part costs any precision.
+    played = [any(chances) for chances in zip(*(play for _, play in budget.watch(proof.rule)))]
+    offset = loss[played.index(True)][0]
+    shifted = [
+        (row[0] - offset, *row[1:]) if is_played else (Fraction(0),) * len(row)
+        for row, is_played in zip(loss, played)
+    ]
     unit = Fraction(max(sum(map(abs, row)) for row in shifted) or 1) / _UNITS
     root = _on_cube(proof, sizes, [[term / unit for term in row] for row in shifted], budget)
     for axis, (low, high) in enumerate(box):

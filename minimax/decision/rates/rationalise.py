@@ -15,7 +15,7 @@ from fractions import Fraction
 import numpy as np
 from flint import fmpq
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Exacts
 from minimax.core.decisions.counts import Runs, plays_of, runs_of
 from minimax.decision.rates.model import Model, Point
 from minimax.decision.rates.proof import Cover, RateRisk
@@ -25,7 +25,7 @@ from minimax.numerics.bernstein.box.bernstein import times_affine
 from minimax.numerics.bernstein.box.exact import at_most, parts
 from minimax.numerics.rounding import rounded, simplest
 
-Snapped = tuple[Fraction, RateRisk]  # a scaled value, and its proof
+Exact = tuple[Fraction, RateRisk]  # a scaled value, and its proof
 
 # These only trade the chance of success against the time that a failure wastes.
 _LATTICES = (12, 12, 4, 2)  # for 1, 2, 3 and 4 samples, the denominator of points that are tried
@@ -34,10 +34,10 @@ _PLAIN_CHANCES = 60  # the denominator to which a rule is rounded, in case it ha
 _NOISE = 1e-12  # in a risk that is computed in floats
 
 
-def snap_minimax(
+def simple_equilibrium(
     model: Model, rule: Runs, near: Sequence[Point], low: Fraction, width: float
-) -> Snapped | None:
-    """The value is at least `low`, and `rule` is within `width` of the best."""
+) -> Exact | None:
+    """The exact value, given that it is at least `low` and `rule` is within `width` of it."""
     points = _candidates(model, rule, near, float(low) - width, width)
     if not points:
         return None
@@ -54,10 +54,10 @@ def snap_minimax(
     return None
 
 
-def snap_rule(
+def simple_worst_case(
     model: Model, rule: Runs, near: Sequence[Point], low: Fraction, width: float
-) -> Snapped | None:
-    """The same for the worst risk of a user's rule."""
+) -> Exact | None:
+    """The exact worst risk of a user's rule, which is at least `low`, if a simple point has it."""
     points = _candidates(model, rule, near, float(low) - _NOISE, width)
     if not points:
         return None
@@ -127,7 +127,7 @@ def _covers(
     return tuple(covers)
 
 
-def _coefficients(model: Model, piece: int, rule: Runs) -> Array:
+def _coefficients(model: Model, piece: int, rule: Runs) -> Exacts:
     """As `Model.coefficients`, for one piece and exactly."""
     _, box, loss = model.pieces[piece]
     groups, plays = as_groups(rule)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Floats
 from minimax.base.numbers import Distribution
 from minimax.core.decisions.counts import Runs
 from minimax.decision.rates.master import Master
@@ -36,7 +36,7 @@ class Guarantee(NamedTuple):
     covers: tuple[Cover, ...]
 
 
-class RateGame(RestrictedGame[Point, Array, Prior, Guarantee]):
+class RateGame(RestrictedGame[Point, Floats, Prior, Guarantee]):
     def __init__(self, model: Model, aim: float) -> None:
         """`aim` is the width that the oracle will be asked for."""
         super().__init__(model.budget)
@@ -51,7 +51,7 @@ class RateGame(RestrictedGame[Point, Array, Prior, Guarantee]):
     def add(self, points: list[Point]) -> None:
         self._pool.add(self._pool.fresh(points))
 
-    def master(self, gap: float) -> tuple[Array, Weighted[Point], float] | None:
+    def master(self, gap: float) -> tuple[Floats, Weighted[Point], float] | None:
         self._rounds += 1
         if self._rounds == 1:  # where the broad prior's rule is optimal, this round can prove it
             gap = 0
@@ -66,7 +66,7 @@ class RateGame(RestrictedGame[Point, Array, Prior, Guarantee]):
         self._best_bayes = max(self._best_bayes, solved.bayes)
         return self.program.first_rule if self._rounds == 1 else solved.rule, prior, solved.bayes
 
-    def worst_points(self, learner: Array, starts: list[Point]) -> Weighted[Point]:
+    def worst_points(self, learner: Floats, starts: list[Point]) -> Weighted[Point]:
         return self.model.peaks(self.model.coefficients(learner), starts)
 
     def lower(self, prior: Weighted[Point]) -> ProvedBound[Prior]:
@@ -75,7 +75,7 @@ class RateGame(RestrictedGame[Point, Array, Prior, Guarantee]):
         return ProvedBound(self.model.lower(weights, points), Prior(weights, points))
 
     def upper(
-        self, learner: Array, *, known_value: float, slack: float, give_up_above: float
+        self, learner: Floats, *, known_value: float, slack: float, give_up_above: float
     ) -> tuple[ProvedBound[Guarantee] | None, Weighted[Point]]:
         self._proofs += 1
         if self._proofs > 2 and known_value - self._best_bayes <= self._aim / 3:
@@ -92,7 +92,7 @@ class RateGame(RestrictedGame[Point, Array, Prior, Guarantee]):
             known_value = climbed
 
 
-def exact_rule(rule: Array) -> Runs:
+def exact_rule(rule: Floats) -> Runs:
     """A rule in floats, rounded to one whose plays are distributions."""
     starts = run_starts(rule.T)
     lengths = np.diff(starts, append=rule.shape[1]).tolist()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 
 from minimax.base.budget import Budget
@@ -14,6 +15,7 @@ from minimax.core.proof import Proved
 from minimax.decision.questions import DecisionQuestion, WorstRuleQuestion
 from minimax.decision.rates import rationalise
 from minimax.decision.rates.atoms import without_needless
+from minimax.decision.rates.dominance import handed_on
 from minimax.decision.rates.model import Model, UpperBound
 from minimax.decision.rates.proof import RateRisk
 from minimax.decision.rates.restricted_game import Guarantee, Prior, RateGame
@@ -23,9 +25,7 @@ from minimax.numerics.double_oracle import FINEST, ProvedBound, double_oracle
 
 # Widths are for losses of size 1.
 _COARSEST = Fraction(1, 1000)  # a wider interval is no quicker to prove
-_AIM = Fraction(
-    2, 5
-)  # the share of the width that the search takes. The rest is for merging atoms.
+_AIM = Fraction(2, 5)  # the search's share of the width. The rest is for merging atoms.
 # An exact proof takes about (counts x largest sample) steps. Up to the first figure it costs some
 # hundredths of a second and is always tried. Up to the second it is tried if floats cannot serve.
 _CHEAP, _AFFORDABLE = 1000, 10**7
@@ -34,10 +34,13 @@ _CHEAP, _AFFORDABLE = 1000, 10**7
 def solve(question: DecisionQuestion, tol: Fraction, budget: Budget) -> Iterable[Proved]:
     """This is no generator, since one would turn a rule's `StopIteration` into another error."""
     model = Model(question, budget)
-    width = min(tol / model.unit, _COARSEST)
-    if isinstance(question, WorstRuleQuestion):
-        return _worst(question, model, tabulate(question, budget), width)
-    return _minimax(question, model, width)
+    if not isinstance(question, WorstRuleQuestion):
+        return _minimax(question, model, min(tol / model.unit, _COARSEST))
+    rule = tabulate(question, budget)  # only now, since the model refuses a job that is too large
+    played = [action for action in model.heirs if any(play[action] for _, play in rule)]
+    if played:
+        model = Model(question, budget, played)
+    return _worst(question, model, rule, min(tol / model.unit, _COARSEST))
 
 
 def _minimax(question: DecisionQuestion, model: Model, width: Fraction) -> Iterator[Proved]:
@@ -58,9 +61,11 @@ def _minimax(question: DecisionQuestion, model: Model, width: Fraction) -> Itera
                 waiting = lower, upper
             else:
                 yield proved(lower, upper)
-            if _tries_exact(model, width):
+            if reached <= 2 * _COARSEST and _tries_exact(model, width):
                 rule, points = upper.evidence.rule, lower.evidence.points
-                found = rationalise.snap_minimax(model, rule, points, lower.value, float(reached))
+                found = rationalise.simple_equilibrium(
+                    model, rule, points, lower.value, float(reached)
+                )
                 if found is not None:
                     yield _stated(question, model, found[0], found[0], found[1])
                     return
@@ -93,9 +98,9 @@ def _worst(
         proof = RateRisk(rule, model.atoms(sure, [worst]), found.covers, exact=False)
         yield _stated(question, model, lower, found.value, proof)
         if slack == math.inf and _tries_exact(model, width):
-            snapped = rationalise.snap_rule(model, rule, [worst], lower, FINEST)
-            if snapped is not None:
-                yield _stated(question, model, snapped[0], snapped[0], snapped[1])
+            exact = rationalise.simple_worst_case(model, rule, [worst], lower, FINEST)
+            if exact is not None:
+                yield _stated(question, model, exact[0], exact[0], exact[1])
                 return
         if found.value - lower <= width:
             return
@@ -109,6 +114,7 @@ def _tries_exact(model: Model, width: Fraction) -> bool:
 def _stated(
     question: DecisionQuestion, model: Model, lower: Fraction, upper: Fraction, proof: RateRisk
 ) -> Proved:
+    proof = replace(proof, rule=handed_on(proof.rule, model.heirs))
     return stated(question, model.unscaled(lower), model.unscaled(upper), proof)
 
 

@@ -1,14 +1,16 @@
 from dataclasses import replace
 from fractions import Fraction as F
 
+import numpy as np
 import pytest
 
 import minimax as mm
 from minimax.base.budget import Budget
 from minimax.decision.questions import RiskQuestion
+from minimax.decision.rates import check_cover
 from minimax.decision.rates.check import check
 from minimax.decision.rates.proof import Atom, Cover
-from tests.forgery import relabelled
+from tests.forgery import forged, rejects, relabelled
 from tests.samples import saved
 
 ROUNDED, EXACT, SCORED = (
@@ -16,10 +18,6 @@ ROUNDED, EXACT, SCORED = (
 )
 HALF, ONE = F(1, 2), F(1)
 LEAF = Cover((None,), {})
-
-
-def forged(solution, **changes):
-    return replace(solution, _provider=replace(solution._proof, **changes))
 
 
 def tangent(*point):
@@ -79,3 +77,23 @@ def test_chances_are_rounded_down():
     rounded, _ = check(SCORED._question, proof, Budget())
     exact, _ = check(SCORED._question, replace(proof, exact=True), Budget())
     assert 0 < exact - rounded < 1e-20
+
+
+@pytest.mark.parametrize("t", [HALF, F(1, 3)], ids=str)
+@pytest.mark.parametrize("kind", [object, np.int64], ids=["long", "64 bits"])
+def test_a_mean_of_coefficients_is_rounded_up(kind, t):
+    first, second = np.array([0, -3], dtype=kind), np.array([1, -2], dtype=kind)
+    assert check_cover._mean(first, second, t).tolist() == [1, -2]
+
+
+def test_a_rules_mean_loss_is_rounded_up():
+    proof = replace(SCORED._proof, rule=((1, (F(1, 3), F(2, 3))),))
+    loss = (F(0), F(0)), (ONE, F(0))
+    assert (
+        0 < check_cover.largest_risk(proof, [0], [(0, 1)], loss, LEAF, Budget()) - F(2, 3) < 1e-18
+    )
+
+
+def test_an_action_that_is_beaten_only_somewhere_still_has_its_piece():
+    rejects("Upper bound", ROUNDED, covers=(ROUNDED._proof.covers[0], LEAF))
+    rejects("Upper bound", ROUNDED, covers=(LEAF, ROUNDED._proof.covers[1]))

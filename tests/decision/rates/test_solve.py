@@ -4,7 +4,10 @@ from fractions import Fraction as F
 import pytest
 
 import minimax as mm
-from minimax.decision.rates import solve
+from minimax.decision.rates import model, solve
+from minimax.decision.rates.model import Model
+from minimax.numerics.bernstein.box import branch
+from minimax.numerics.bernstein.box.bernstein import Splitter
 from tests.decision.rates.samples import COSTLY, TEST
 from tests.decision.rules import naive
 
@@ -148,3 +151,41 @@ def test_a_limit_while_the_prior_is_tidied_keeps_the_value(monkeypatch):
 def test_an_oversized_job_is_refused(problem, n):
     with pytest.raises(mm.LimitError, match="The job needs about"):
         mm.minimax_risk(problem, n)
+
+
+@pytest.mark.parametrize("regret", [True, False], ids=["regret", "loss"])
+@pytest.mark.parametrize("huge", [10**12, [1, 10**400]], ids=["constant", "tied at one end"])
+def test_a_huge_action_that_is_not_needed_changes_nothing(huge, regret):
+    plain, dear = (
+        mm.RateProblem([((0, 1), [*extra, [1, -1], F(1, 3)])], regret=regret)
+        for extra in ([], [huge])
+    )
+    solution = mm.verify(mm.minimax_risk(dear, 40))
+    without = mm.minimax_risk(plain, 40)
+    assert solution.lower <= without.upper and without.lower <= solution.upper
+    assert solution.upper - solution.lower <= 1e-6
+
+    def cautious(counts):
+        return [0, 1, 0] if counts[1] > 30 else [0, 0, 1]
+
+    scored = mm.verify(mm.worst_risk(dear, cautious, 40))
+    assert scored.upper - scored.lower <= 1e-6
+
+
+def test_a_rule_that_takes_a_dominated_action_pays_for_it():
+    game = mm.RateProblem([((0, 1), [7, [1, -1], F(1, 3)])])
+    assert mm.verify(mm.worst_risk(game, lambda counts: [1, 0, 0], 2)).exact == 7
+
+
+@pytest.mark.parametrize("step", ["root", "split", "scores"])
+def test_the_bounds_hold_if_floats_err_as_far_as_they_may(step, monkeypatch):
+    """Each error is a little less than its own allowance, and the others are taken away."""
+    coefficients, apply, scores = Model.coefficients, Splitter._apply, model.scores
+    if step == "root":
+        monkeypatch.setattr(Model, "coefficients", lambda *a: [c - 3e-15 for c in coefficients(*a)])
+        monkeypatch.setattr(branch, "split_bound", lambda _: 0)
+    elif step == "split":
+        monkeypatch.setattr(Splitter, "_apply", lambda *a, **k: apply(*a, **k) - 1e-14)
+    else:
+        monkeypatch.setattr(model, "scores", lambda *a: scores(*a) * (1 + 2e-15))
+    mm.verify(mm.minimax_risk(mm.RateProblem([((0, 1), [[1, -1], F(1, 3)])], regret=True), 40))

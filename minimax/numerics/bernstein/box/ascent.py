@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
 from minimax.numerics import histograms as hist
 from minimax.numerics.bernstein.box.branch import Peak
@@ -26,13 +26,18 @@ _STIFFNESS = 1e-9  # keeps a step finite where the function is flat
 _SAME_PEAK = 4  # decimals to which two points must agree to be one peak
 _ROOM = 2**22  # numbers in one batch of partial sums: 32 MB
 
+# The work of a step, in seconds, fitted to trials of two treatments: see `Budget.spend`.
+_STEP_WORK = 5e-4
+_CHANCE_WORK = 1e-7  # at each point, for each count of each sample...
+_TERM_WORK = 1e-9  # ...and for each coefficient
 
-def binomial(rates: Array, n: int) -> Array:
+
+def binomial(rates: Floats, n: int) -> Floats:
     """``[rate, count]``: the chance of each number of successes."""
     return hist.probabilities(np.column_stack([1 - rates, rates]), n)
 
 
-def arcsine_grid(degree: int, most: int) -> Array:
+def arcsine_grid(degree: int, most: int) -> Floats:
     """Rates about half a standard deviation apart, or `most` rates if that is fewer."""
     count = min(most, 7 + 6 * math.isqrt(degree))
     return np.sin(np.linspace(0, np.pi / 2, count)) ** 2
@@ -55,7 +60,7 @@ class Climber:
         self._sums = math.prod(max(3, size) for size in shape[1:]) * len(_LENGTHS)  # for a point
         budget.require(self._sums, "derivatives", 24)
 
-    def peaks(self, coefficients: Array, starts: Sequence[Sequence[float]]) -> list[Peak]:
+    def peaks(self, coefficients: Floats, starts: Sequence[Sequence[float]]) -> list[Peak]:
         """Distinct local maxima, the highest first. Coordinates are multiples of 1 / GRID."""
         points = np.vstack([self._hopeful(coefficients), *starts])
         batches = np.array_split(points, min(len(points), 1 + len(points) * self._sums // _ROOM))
@@ -68,12 +73,12 @@ class Climber:
             found.setdefault(tuple(points[i].round(_SAME_PEAK).tolist()), peak)
         return list(found.values())
 
-    def values(self, coefficients: Array, points: Array) -> Array:
+    def values(self, coefficients: Floats, points: Floats) -> Floats:
         """At ``points[point, axis]``."""
         bases = [binomial(rates, d)[:, None] for rates, d in zip(points.T, self.degrees)]
         return _contracted(coefficients, bases).ravel()
 
-    def _hopeful(self, coefficients: Array) -> Array:
+    def _hopeful(self, coefficients: Floats) -> Floats:
         """The highest of the grid's points that no neighbour along an axis beats."""
         heights = coefficients
         for basis in self.budget.watch(self._bases):
@@ -86,10 +91,12 @@ class Climber:
         places = np.argwhere(on_top)[np.argsort(-heights[on_top], kind="stable")[:_FROM_GRID]]
         return np.column_stack([grid[place] for grid, place in zip(self._grids, places.T)])
 
-    def _climb(self, coefficients: Array, points: Array) -> Array:
+    def _climb(self, coefficients: Floats, points: Floats) -> Floats:
         points, moving = points.copy(), np.arange(len(points))
-        for _ in self.budget.watch(range(_STEPS)):
+        for _ in range(_STEPS):
             here = points[moving]
+            chances = _CHANCE_WORK * sum(coefficients.shape) + _TERM_WORK * coefficients.size
+            self.budget.spend(_STEP_WORK + len(here) * chances)
             heights, slopes, bends = self._derivatives(coefficients, here)
             steps = _newton_steps(here, slopes, bends)
             trials = np.clip(here[:, None] + _LENGTHS[:, None] * steps[:, None], 0, 1)
@@ -104,7 +111,7 @@ class Climber:
                 break
         return points
 
-    def _derivatives(self, coefficients: Array, points: Array) -> tuple[Array, Array, Array]:
+    def _derivatives(self, coefficients: Floats, points: Floats) -> tuple[Floats, Floats, Floats]:
         """The values, the gradients ``[point, axis]`` and the Hessians ``[point, axis, axis]``."""
         bases = [_with_derivatives(rates, d) for rates, d in zip(points.T, self.degrees)]
         table = _contracted(coefficients, bases)  # a column's digits in base 3 are the orders
@@ -112,7 +119,7 @@ class Climber:
         return table[:, 0], table[:, once], table[:, once[:, None] + once]
 
 
-def _with_derivatives(rates: Array, degree: int) -> Array:
+def _with_derivatives(rates: Floats, degree: int) -> Floats:
     """``[rate, order, count]``: the binomial chances, and their first two derivatives."""
     highest = min(2, degree)
     result = np.zeros((len(rates), 3, degree + 1))
@@ -126,7 +133,7 @@ def _with_derivatives(rates: Array, degree: int) -> Array:
     return result * np.array([1, degree, degree * (degree - 1)])[:, None]
 
 
-def _contracted(coefficients: Array, bases: Sequence[Array]) -> Array:
+def _contracted(coefficients: Floats, bases: Sequence[Floats]) -> Floats:
     """``[point, rows]``: the sum against one row of ``bases[axis][point, row, count]`` per axis."""
     points, _, size = bases[0].shape
     table = bases[0].reshape(-1, size) @ coefficients.reshape(size, -1)
@@ -137,7 +144,7 @@ def _contracted(coefficients: Array, bases: Sequence[Array]) -> Array:
     return table.reshape(points, rows)
 
 
-def _newton_steps(points: Array, slopes: Array, bends: Array) -> Array:
+def _newton_steps(points: Floats, slopes: Floats, bends: Floats) -> Floats:
     """Steps that go uphill even where the function is not concave, and stay on a binding face."""
     free = ~(((points <= 0) & (slopes <= 0)) | ((points >= 1) & (slopes >= 0)))
     curvatures, directions = np.linalg.eigh(bends * free[:, :, None] * free[:, None, :])

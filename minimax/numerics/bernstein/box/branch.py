@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Floats
 from minimax.numerics.bernstein.box.bernstein import Splitter
 from minimax.numerics.bernstein.simplex.bernstein import split_error
 
@@ -19,6 +19,7 @@ Steps = tuple[int | None, ...]  # a tree in preorder: the axis that is halved, o
 
 _HALF = Fraction(1, 2)
 _DEEPEST = 40  # halvings for each axis, on average. By then coefficients differ only by rounding.
+_CELL_WORK, _COEFFICIENT_WORK = 6e-5, 2e-8  # seconds: see `Budget.spend`
 _SIZE = 2  # no coefficient is larger: the root's are about 1 at most, and splitting takes means
 
 
@@ -36,13 +37,13 @@ class Peak(NamedTuple):
 
 
 class _Cell(NamedTuple):
-    coefficients: Array
-    corner: Array  # [axis]: the lowest one
-    widths: Array  # [axis]
+    coefficients: Floats
+    corner: Floats  # [axis]: the lowest one
+    widths: Floats  # [axis]
     depth: int
 
 
-def bound(root: Array, splitter: Splitter, level: float, give_up_above: float) -> Partition | Peak:
+def bound(root: Floats, splitter: Splitter, level: float, give_up_above: float) -> Partition | Peak:
     """Halve cells until no coefficient is above `level`, or a corner is above `give_up_above`.
 
     The latter must be the lower of the two, or the search could not end. The root's coefficients
@@ -53,7 +54,7 @@ def bound(root: Array, splitter: Splitter, level: float, give_up_above: float) -
     top, deepest = -np.inf, 0
     stack = [_Cell(root, np.zeros(k), np.ones(k), 0)]
     while stack:
-        splitter.budget.check()
+        splitter.budget.spend(_CELL_WORK + _COEFFICIENT_WORK * root.size)
         coefficients, corner, widths, depth = stack.pop()
         largest = float(coefficients.max())
         if largest <= level or depth == _DEEPEST * k:
@@ -76,12 +77,12 @@ def bound(root: Array, splitter: Splitter, level: float, give_up_above: float) -
     return Partition(tuple(steps), top, deepest * split_bound(root))
 
 
-def split_bound(coefficients: Array) -> Fraction:
+def split_bound(coefficients: Floats) -> Fraction:
     """The error of one split of such a cell, along any axis. The margin covers underflow."""
     return _SIZE * split_error(max(coefficients.shape) - 1)
 
 
-def _most_bent(coefficients: Array) -> int:
+def _most_bent(coefficients: Floats) -> int:
     """The axis along which the largest coefficient stands out most from its two neighbours."""
     place = [int(i) for i in np.unravel_index(coefficients.argmax(), coefficients.shape)]
     bends = []

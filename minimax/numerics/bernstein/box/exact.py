@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 from flint import fmpq
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Exacts
 from minimax.base.budget import Budget
 from minimax.numerics.bernstein.box.bernstein import raised
 from minimax.numerics.bernstein.box.branch import Steps
@@ -21,7 +21,7 @@ Place = tuple[fmpq, ...]
 _MOST_CELLS = 64  # this only trades the chance of success against the time that a failure wastes
 
 
-def parts(coefficients: Array, axis: int, t: fmpq, budget: Budget) -> tuple[Array, Array]:
+def parts(coefficients: Exacts, axis: int, t: fmpq, budget: Budget) -> tuple[Exacts, Exacts]:
     """The coefficients on [0, t] and on [t, 1] of one axis, by de Casteljau's algorithm."""
     work = np.moveaxis(coefficients, axis, 0).copy()
     below = work.copy()
@@ -32,7 +32,7 @@ def parts(coefficients: Array, axis: int, t: fmpq, budget: Budget) -> tuple[Arra
 
 
 def at_most(
-    root: Array, value: fmpq, peaks: Sequence[Place], budget: Budget
+    root: Exacts, value: fmpq, peaks: Sequence[Place], budget: Budget
 ) -> tuple[Steps, dict[int, Place]] | None:
     """A tree of cells that proves it, with a point of tangency for some steps. Or ``None``."""
     steps: list[int | None] = []
@@ -62,19 +62,19 @@ def _in_half(points: list[Place], axis: int, half: int) -> list[Place]:
     return [point for point in moved if 0 <= point[axis] <= 1]
 
 
-def _derivative(cell: Array, axis: int) -> Array:
+def _derivative(cell: Exacts, axis: int) -> Exacts:
     """With the cell's own degrees, so that derivatives can be compared entry by entry."""
     steps = np.diff(cell, axis=axis) * (cell.shape[axis] - 1)
     return raised(steps, steps, axis)
 
 
-def _value(cell: Array, point: Place, budget: Budget) -> fmpq:
+def _value(cell: Exacts, point: Place, budget: Budget) -> fmpq:
     for t in point:
         cell = parts(cell, 0, t, budget)[1][0]
     return cell
 
 
-def _tangent_top(cell: Array, point: Place, budget: Budget) -> fmpq:
+def _tangent_top(cell: Exacts, point: Place, budget: Budget) -> fmpq:
     """The largest value on the cell of the tangent plane at a point."""
     top = _value(cell, point, budget)
     for axis, t in enumerate(point):
@@ -83,7 +83,7 @@ def _tangent_top(cell: Array, point: Place, budget: Budget) -> fmpq:
     return top
 
 
-def _concave(cell: Array, budget: Budget) -> bool:
+def _concave(cell: Exacts, budget: Budget) -> bool:
     """Whether each diagonal entry of the Hessian is negative enough to outweigh its row."""
     for i in budget.watch(range(cell.ndim)):
         row = [_derivative(_derivative(cell, i), j) for j in range(cell.ndim)]
