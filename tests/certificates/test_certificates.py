@@ -34,7 +34,7 @@ def first_play(solution):
     return solution.learner(
         [solution.problem.outcomes[0]]
         * solution.n
-        * (solution.kind in ("iid", "pac", "risk", "worst_risk"))
+        * (solution.kind in ("iid", "pac", "risk", "worst_risk", "worst_pac"))
     )
 
 

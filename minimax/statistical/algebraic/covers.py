@@ -13,7 +13,7 @@ from flint import arb, ctx
 
 from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
-from minimax.base.numbers import Histogram
+from minimax.checking.cells import histograms, plus
 from minimax.core.proof import Cells, Step
 from minimax.statistical.algebraic import saddles
 from minimax.statistical.algebraic.centring import centred
@@ -87,19 +87,35 @@ def cover(first: Sequence[Cell], budget: Budget) -> Cells | Floats | None:
             return np.array(failing) @ corners / cell.degree
         if len(steps) * (_LEAST_COST + len(cell.floors)) > _MOST_COEFFICIENTS:
             return None
-        i, j = _edge(cell, failing, corners)
-        t = _OFF_CENTRE if cell.atoms else _HALF
+        i, j, t = _wide_angle(cell) or _longest_edge(cell, corners)
         steps.append((i, j, t))
         stack += reversed(cell.halves(i, j, t, budget))
     return tuple(steps)
 
 
-def _edge(cell: Cell, failing: Histogram, corners: Floats) -> tuple[int, int]:
-    """The longest edge, unless the angle between two edges at an atom is what is too wide."""
-    for i, atom in enumerate(cell.vertices):
-        others = [j for j, count in enumerate(failing) if count and j != i]
-        is_curvature = atom.level and failing[i] == cell.degree - 2 and len(others) == 2
-        if is_curvature and all(cell.vertices[j].support <= atom.level for j in others):
-            return others[0], others[1]
+def _wide_angle(cell: Cell) -> tuple[int, int, Fraction] | None:
+    """A split that halves an angle at an atom A, if the coefficient of A^(N-2) u u' fails.
+
+    Such coefficients are a quadratic form in the edges from A, so no shorter edge would mend it.
+    """
+    k = len(cell.vertices)
+    places = histograms(k, cell.degree)
+    for a, atom in enumerate(cell.vertices):
+        if not atom.level or cell.degree < 2:
+            continue
+        most = plus((0,) * k, a, cell.degree - 2)
+        form = [[cell.floors[places[plus(plus(most, i), j)]] for j in range(k)] for i in range(k)]
+        others = [i for i in range(k) if i != a and form[i][i] > 0]
+        lengths = {i: math.sqrt(form[i][i]) for i in others}
+        pairs = itertools.combinations(others, 2)
+        cosines = {(i, j): form[i][j] / lengths[i] / lengths[j] for i, j in pairs}
+        if cosines and min(cosines.values()) < 0:
+            i, j = min(cosines, key=cosines.__getitem__)
+            return i, j, Fraction(1 + round(62 * lengths[i] / (lengths[i] + lengths[j])), 64)
+    return None
+
+
+def _longest_edge(cell: Cell, corners: Floats) -> tuple[int, int, Fraction]:
     edges = itertools.combinations(range(len(corners)), 2)
-    return max(edges, key=lambda edge: ((corners[edge[0]] - corners[edge[1]]) ** 2).sum())
+    i, j = max(edges, key=lambda edge: ((corners[edge[0]] - corners[edge[1]]) ** 2).sum())
+    return i, j, _OFF_CENTRE if cell.atoms else _HALF

@@ -24,14 +24,20 @@ from minimax.statistical.algebraic.proof import Steps
 from minimax.statistical.algebraic.system import System
 
 _BRIEF = 10**7  # the work of a resultant that FLINT finishes within a tenth of a second
-MOST_BITS = 3 * 10**7  # in all the coefficients of a resultant, which then factors in a second
+# A resultant within both limits factors in about a second.
+_MOST_TERMS, _MOST_BITS = 20_000, 10**7
 
 
 class Size(NamedTuple):
     """Estimates for a resultant, from the degrees and the heights of its two polynomials."""
 
+    terms: int
     bits: int  # of all its coefficients together
     work: int
+
+    @property
+    def fits(self) -> bool:
+        return self.terms <= _MOST_TERMS and self.bits <= _MOST_BITS
 
 
 def size_of(first: fmpq_mpoly, second: fmpq_mpoly, unknown: int) -> Size:
@@ -45,7 +51,7 @@ def size_of(first: fmpq_mpoly, second: fmpq_mpoly, unknown: int) -> Size:
         math.comb(len(first) + b, b) * math.comb(len(second) + a, a),
     )
     bits = terms * (64 + b * _height(first) + a * _height(second))
-    return Size(bits, bits * a * b)
+    return Size(terms, bits, bits * a * b)
 
 
 def _degrees(first: fmpq_mpoly, second: fmpq_mpoly, unknown: int) -> dict[int, int]:
@@ -116,8 +122,10 @@ class Eliminator:
         self, first: fmpq_mpoly, second: fmpq_mpoly, unknown: int, spare: arb
     ) -> fmpq_mpoly:
         """A polynomial without this unknown that vanishes at the root. It may be 0."""
-        if size_of(first, second, unknown).bits > MOST_BITS:
-            raise LimitError(f"A resultant has over {MOST_BITS:,} bits, which is the limit.")
+        if not size_of(first, second, unknown).fits:
+            raise LimitError(
+                f"A resultant is past the limit of {_MOST_TERMS:,} terms and {_MOST_BITS:,} bits."
+            )
         return self._vanishing(resultant(first, second, unknown, self.budget), spare)
 
     def _vanishing(self, polynomial: fmpq_mpoly, spare: arb) -> fmpq_mpoly:

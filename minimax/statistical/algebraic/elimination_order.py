@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Mapping
 
 from flint import fmpq_mpoly
 
-from minimax.statistical.algebraic.elimination import MOST_BITS, Eliminator, Size, size_of
+from minimax.statistical.algebraic.elimination import Eliminator, size_of
 from minimax.statistical.algebraic.proof import Steps
+
+_TERM = 5 * 10**4  # the work of factoring and enclosing, for each term of a resultant
 
 Live = Mapping[int, fmpq_mpoly]  # the polynomials that are still in use, by their positions
 
@@ -36,11 +39,11 @@ def derivation(
         users = {x: [i for i in live if x in unknowns[i]] for x in sorted(others)}
         # An unknown that only one polynomial has takes that one with it, at no cost.
         ready = [x for x in users if x not in last or len(users[x]) == 1] or list(users)
-        sizes = {(i, x): _size(live, i, users[x], x) for x in ready for i in users[x]}
+        costs = {(i, x): _cost(live, i, users[x], x) for x in ready for i in users[x]}
         eliminator.budget.check()
-        pivot, x = min(sizes, key=lambda pair: sizes[pair].work)
-        work -= sizes[pivot, x].work
-        if work < 0 or sizes[pivot, x].bits > MOST_BITS:
+        pivot, x = min(costs, key=costs.__getitem__)
+        work -= costs[pivot, x]
+        if work < 0:
             return None
         for j in users[x]:
             del live[j]
@@ -55,10 +58,10 @@ def _unknowns(polynomial: fmpq_mpoly) -> set[int]:
     return {x for x, degree in enumerate(polynomial.degrees()) if degree > 0}
 
 
-def _size(live: Live, pivot: int, users: list[int], x: int) -> Size:
-    """The size of all the resultants that remove x with this pivot."""
+def _cost(live: Live, pivot: int, users: list[int], x: int) -> float:
+    """The work of all the resultants that remove x with this pivot."""
     sizes = [size_of(live[pivot], live[j], x) for j in users if j != pivot]
-    return Size(sum(size.bits for size in sizes), sum(size.work for size in sizes))
+    return sum(size.work + _TERM * size.terms if size.fits else math.inf for size in sizes)
 
 
 def _needed(steps: list[tuple[int, int, int]], first_step: int, last: int) -> Steps:
