@@ -31,11 +31,10 @@ def verified(data, folder):
 def first_play(solution):
     if isinstance(solution.problem, StatisticalProblem):  # whose rule takes counts
         return solution.table()[0]
-    return solution.learner(
-        [solution.problem.outcomes[0]]
-        * solution.n
-        * (solution.kind in ("iid", "pac", "risk", "worst_risk", "worst_pac"))
-    )
+    if solution.kind == "rademacher":  # which has no learner
+        return [solution.witness]
+    takes_sample = solution.kind in ("iid", "pac", "risk", "bayes", "worst_risk", "worst_pac")
+    return solution.learner([solution.problem.outcomes[0]] * solution.n * takes_sample)
 
 
 def places(data, path=()):

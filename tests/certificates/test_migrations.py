@@ -52,6 +52,7 @@ def test_an_old_file_is_saved_again_as_version_2(tmp_path):
         (lambda proof: proof["learner"][0][0][1].__setitem__(1, ["1"] * 3), "do not add up"),
         (lambda proof: proof["learner"][0][0][1].__setitem__(0, "0"), "an outcome costs more"),
     ],
+    ids=["no learner", "no state", "short state", "short play", "heavy play", "low value"],
 )
 def test_a_wrong_old_proof_stays_wrong(edit, message, tmp_path):
     with pytest.raises(mm.CertificateError, match=message):

@@ -28,6 +28,7 @@ def test_an_array_comes_back_whole_at_the_edge_of_each_width(bits, monkeypatch):
 @pytest.mark.parametrize(
     "array",
     [np.zeros((0, 3), int), np.arange(6).reshape(2, 3).T, np.array([-(2**63)]), np.int8([-128])],
+    ids=["empty", "transposed", "least int64", "least int8"],
 )
 def test_numpy_arrays_of_any_layout_come_back(array):
     assert read(encode(Integers(array))) == Integers(array)
@@ -52,6 +53,7 @@ def test_the_text_is_little_endian_twos_complement():
         ({"base64": "é"}, "base64"),
         ({"dtype": "O"}, "the keys"),
     ],
+    ids=str,
 )
 def test_a_damaged_array_is_refused(change, message):
     with pytest.raises(InputError, match=message):
@@ -64,7 +66,7 @@ def test_an_array_past_the_memory_limit_is_refused(entry):
         read(encode(Integers([entry] * 2000)), Budget(Limits(memory=1000)))
 
 
-@pytest.mark.parametrize("values", [[0.5], np.ones(2), [True], [[1], [1, 2]], ["1"]])
+@pytest.mark.parametrize("values", [[0.5], np.ones(2), [True], [[1], [1, 2]], ["1"]], ids=str)
 def test_only_integers_are_held(values):
     with pytest.raises(TypeError, match="integers only"):
         Integers(values)
