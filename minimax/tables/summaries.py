@@ -6,7 +6,6 @@ doubt. If the label only suggests one, it is in doubt when they agree, and other
 
 from __future__ import annotations
 
-import functools
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -49,8 +48,7 @@ _FLOAT_NOISE = Fraction(1, 10**12)  # relative; a spreadsheet computes with 15 d
 _COARSEST_ROUNDING = Fraction(1, 20)
 _PROBABILITY_SLACK = Fraction(1, 50)  # six shares of 0.17 sum to 1.02
 
-Statistic = Callable[[list[Fraction]], Fraction]
-_sum = functools.partial(sum, start=Fraction(0))
+Statistic = Callable[[list[Fraction]], Fraction | int]
 
 
 def select(sheet: Sheet, options: Options, summaries: bool = True) -> Sheet:
@@ -196,18 +194,18 @@ class _Lines:
         """The probabilities that line i gives to some places, if it sums to 1 or to 100 there."""
         values = self.values(i, places) if "chances" in self.hinted[i] else []
         shares = [x / (100 if sum(values) > 2 else 1) for x in values]
-        if abs(sum(shares) - 1) > _PROBABILITY_SLACK or min(shares) < 0:
+        if abs(sum(shares, Fraction(0)) - 1) > _PROBABILITY_SLACK or min(shares) < 0:
             return []
         return shares if i in self.named or max(shares) < 1 else []  # it may be a 0-1 loss
 
 
 def _statistics(kinds: set[str], weights: list[Fraction]) -> Iterator[Statistic]:
     """What a line of these kinds may hold. The best is a maximum or a minimum."""
-    plain: dict[str, list[Statistic]] = {"total": [_sum], "mean": [mean, median]}
+    plain: dict[str, list[Statistic]] = {"total": [sum], "mean": [mean, median]}
     for kind in kinds:
         yield from [max, min] if kind == "extreme" else plain.get(kind, [])
     if "mean" in kinds and weights:
-        yield lambda parts: _sum(w * x for w, x in zip(weights, parts))
+        yield lambda parts: sum(w * x for w, x in zip(weights, parts))
 
 
 def _shows(shown: Fraction, statistic: Statistic, parts: list[Fraction]) -> bool:
