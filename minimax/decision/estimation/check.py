@@ -21,7 +21,7 @@ from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution, Histogram
 from minimax.checking import cells
 from minimax.checking.basics import Bounds, check_distribution, require
-from minimax.convex.iid.check import squared_distance_bounds
+from minimax.convex.iid.check import constant_risk_value, squared_distance_bounds
 from minimax.core.estimation import ESTIMATE_SLACK, EstimationProblem
 from minimax.core.method import Checker
 from minimax.core.proof import Play
@@ -60,6 +60,8 @@ def _dirichlet_bounds(problem: EstimationProblem, n: int, proof: DirichletEstima
     lower, upper = squared_distance_bounds(problem.symbols, n, proof.strength)
     # A coin's two chances have errors of the same size, and only one of them counts.
     share = Fraction(1, 2) if problem.symbols == 2 else Fraction(1)
+    value = constant_risk_value(share * Fraction(problem.symbols - 1, problem.symbols), n)
+    require(proof.algebraic in (None, value), "Polynomial", "it is not that of the closed form")
     return share * lower - proof.slack, share * upper
 
 

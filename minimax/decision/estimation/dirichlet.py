@@ -25,6 +25,7 @@ from minimax.base.budget import Budget, Limits
 from minimax.base.errors import CertificateError, LimitError
 from minimax.base.limits import power
 from minimax.base.numbers import Histogram
+from minimax.convex.iid.check import constant_risk_value
 from minimax.convex.iid.dirichlet import constant_risk, finite_prior
 from minimax.convex.iid.proof import DirichletRule
 from minimax.core.algebraic import EXACT_WIDTH
@@ -49,7 +50,7 @@ _USED_SHARE = 0.9  # of the slack. The rest is for rounding the prior.
 
 
 def solve(problem: EstimationProblem, n: int, tol: Fraction) -> Proved:
-    """The closed form: exact if n is a square, and otherwise as narrow as is asked."""
+    """The closed form: a fraction if n is a square, and otherwise as exact as is asked."""
     half = (tol or EXACT_WIDTH) / 2
     scale = Fraction(len(problem._estimated), problem.symbols)  # 1/2 for a coin, and otherwise 1
     found = constant_risk(problem.symbols, scale, n, min(half, _RULE_WIDTH))
@@ -58,7 +59,11 @@ def solve(problem: EstimationProblem, n: int, tol: Fraction) -> Proved:
     slack = Fraction(1, 2 ** (1 // min(half, _MOST_SLACK * found.lower)).bit_length())
     if not found.width or slack < _LEAST_SLACK * found.lower:
         slack = Fraction(0)
-    return Proved(found.lower - slack, found.upper, DirichletEstimator(found.proof.strength, slack))
+    proof = DirichletEstimator(found.proof.strength, slack)
+    if found.width and not tol:
+        at_vertex = scale * Fraction(problem.symbols - 1, problem.symbols)
+        proof = replace(proof, algebraic=constant_risk_value(at_vertex, n))
+    return Proved(found.lower - slack, found.upper, proof)
 
 
 def strategies(question: DecisionQuestion, proof: DirichletEstimator, limits: Limits) -> Strategies:

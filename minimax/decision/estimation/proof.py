@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fractions import Fraction
 
+from minimax.core.algebraic import Algebraic
 from minimax.core.decisions.counts import Runs
 from minimax.core.proof import Cells, Prior, Proof
 
@@ -33,6 +34,7 @@ class DirichletEstimator(Proof):
     method = "dirichlet estimator"
     strength: Fraction  # the sum of the prior's parameters, which is the count that the rule adds
     slack: Fraction  # what the lower bound gives up, so that a short prior can be listed
+    algebraic: Algebraic | None = None  # the value itself, if it was asked for exactly
 
 
 PROOFS: tuple[type[Proof], ...] = (Estimator, DirichletEstimator)

@@ -5,6 +5,7 @@ import pytest
 
 import minimax as mm
 from tests.decision.estimation import naive
+from tests.forgery import rejects
 
 
 def square(k=2):
@@ -51,3 +52,12 @@ def test_a_rule_too_long_to_list_can_still_be_played():
         solution.table()
     with pytest.raises(mm.LimitError, match="Dirichlet"):
         _ = solution.prior
+
+
+def test_any_other_n_gives_an_algebraic_number(tmp_path):
+    mm.minimax_risk(square(), 2, tol=0).save(tmp_path / "coin.json")
+    coin = mm.load(tmp_path / "coin.json")
+    assert (str(coin), coin.algebraic.polynomial) == ("(3 − 2√2)/4", (1, -24, 16))
+    die = mm.verify(mm.minimax_risk(square(3), 2, tol=0))
+    assert die.algebraic.polynomial == (4, -36, 9)
+    rejects("not that of the closed form", coin, algebraic=die.algebraic)
