@@ -79,7 +79,6 @@ class Bracket(NamedTuple):
         return Bracket(lower, upper)
 
 
-Sides = Bracket
 SampleStage = Stage[Atom, Floats, Prior, Guarantee]
 
 

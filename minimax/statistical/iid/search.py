@@ -21,7 +21,7 @@ from minimax.statistical.iid.central_path import CentralPath
 from minimax.statistical.iid.restricted_game import Faces, SampleStage
 from minimax.statistical.iid.smoothing import soft_minima
 
-_BRIEF = 2e7  # coefficients of cells, about half a second: a proof this short needs no rough one
+_BRIEF = 6e7  # coefficients of cells, about a second: a proof this short needs no rough one
 _ROUGH = 9e-4  # of the value: the width of a rough proof, at which a default call may end
 _PATIENCE = 15  # rounds in which the gap must halve; one or two are usual
 _FIRST_BARRIER = (
