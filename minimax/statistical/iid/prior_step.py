@@ -31,6 +31,7 @@ _BLOCK = 2**18  # entries of J that are made at once, which then stay in the pro
 
 # The work, in seconds, fitted to random tables: see `Budget.spend`.
 _STEP_WORK, _PLAY_WORK, _ENTRY_WORK, _PRODUCT_WORK = 1.5e-3, 2e-7, 1e-8, 3e-11
+_SPARSE_WORK = 6e-10
 
 
 class Step:
@@ -144,6 +145,7 @@ class Step:
         for block in np.array_split(kept, 1 + len(kept) * slots * size // _BLOCK):
             budget.spend(len(block) * slots * size * (_ENTRY_WORK + _PRODUCT_WORK * size))
             matrix = self.scores.matrix[(groups * np.arange(slots)[:, None] + block).ravel()]
+            budget.spend(_SPARSE_WORK * matrix.nnz * size)
             rows = (matrix @ derivatives).reshape(slots, len(block), size)
             rows -= np.einsum("sg,sgu->gu", self._shares[:, block], rows)
             rows *= np.sqrt(self._rates[:, block, None])

@@ -16,9 +16,18 @@ import numpy as np
 from minimax.base.arrays import Floats
 from minimax.numerics.bernstein.simplex.ascent import Atom
 from minimax.numerics.bernstein.simplex.polynomials import TooManyCells
-from minimax.numerics.double_oracle import FINEST, Search, Weighted, double_oracle
+from minimax.numerics.double_oracle import (
+    FINEST,
+    Lower,
+    RestrictedGame,
+    Search,
+    Upper,
+    Weighted,
+    double_oracle,
+)
 from minimax.statistical.iid.central_path import CentralPath
 from minimax.statistical.iid.restricted_game import Faces, SampleStage
+from minimax.statistical.iid.scores import Scores
 from minimax.statistical.iid.smoothing import soft_minima
 
 _BRIEF = 6e7  # coefficients of cells, about a second: a proof this short needs no rough one
@@ -35,7 +44,7 @@ def stages(game: Faces, width: Fraction, least: Fraction) -> Iterator[SampleStag
     The value is known to be at least `least`.
     """
     if game.space.n and game.k > 1:  # otherwise the game is one small linear program
-        newton = NewtonSearch(game, max(float(width), FINEST), float(least))
+        newton = NewtonSearch(game, game.scores, max(float(width), FINEST), float(least))
         for stage in _by_newton(game, newton):
             yield stage
             if stage.upper.value - stage.lower.value <= width:
@@ -59,10 +68,15 @@ class NewtonSearch(Search[Atom, Floats]):
     first_goal = 0.0
     leap = math.inf  # a proof costs about as much as the search, so none is made on the way
 
-    def __init__(self, game: Faces, width: float, least: float) -> None:
+    def __init__(
+        self,
+        game: RestrictedGame[Atom, Floats, Lower, Upper],
+        scores: Scores,
+        width: float,
+        least: float,
+    ) -> None:
         super().__init__(game, width)
-        self.faces, self.least = game, least
-        scores = game.scores
+        self.scores, self.least = scores, least
         _, plays, _ = soft_minima(
             scores.diffuse, _FIRST_BARRIER * scores.shares / len(scores.diffuse)
         )
@@ -70,7 +84,7 @@ class NewtonSearch(Search[Atom, Floats]):
         self._peaks = game.worst_points(self.learner, [])
         self.high, worst = self._peaks[0]
         self.prior = [(1.0, worst)]
-        self.low = scores.bayes(game.float_atoms(self.prior))
+        self.low = scores.bayes(scores.atoms(np.array([worst.piece]), np.array([worst.point])))
         self._path: CentralPath | None = None
         self._missed: list[Atom] = []  # points that a proof found, and the local search did not
         self._gap_to_halve, self._rounds_left = math.inf, _PATIENCE
@@ -88,17 +102,17 @@ class NewtonSearch(Search[Atom, Floats]):
         return self._rounds_left > 0
 
     def _follow_path(self) -> None:
-        scores = self.faces.scores
+        scores = self.scores
         if self._path is None:
             least = min(self.least, self.high - self.width)
-            self._path = CentralPath(scores, self._peaks, least, self.faces.budget)
+            self._path = CentralPath(scores, self._peaks, least, self.game.budget)
         else:
             self._path.advance(self._peaks, self.width / 3)
         path = self._path
         path.centre()
 
         learner = scores.learner(path.plays)
-        self._peaks = self.faces.worst_points(learner, path.starts() + self._missed)
+        self._peaks = self.game.worst_points(learner, path.starts() + self._missed)
         highest, _ = self._peaks[0]
         if highest < self.high:
             self.high, self.learner = highest, learner
@@ -109,9 +123,9 @@ class NewtonSearch(Search[Atom, Floats]):
         if not met:
             return
         self._missed += [point for _, point in met]
-        highest, _ = self.faces.worst_points(learner, self._missed)[0]
+        highest, _ = self.game.worst_points(learner, self._missed)[0]
         self.high = max(self.high, highest, *(value for value, _ in met))
         self._gap_to_halve, self._rounds_left = self.gap, _PATIENCE
         if self._path is not None:
-            latest = self.faces.scores.learner(self._path.plays)
-            self._peaks = self.faces.worst_points(latest, self._path.starts() + self._missed)
+            latest = self.scores.learner(self._path.plays)
+            self._peaks = self.game.worst_points(latest, self._path.starts() + self._missed)
