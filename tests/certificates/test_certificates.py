@@ -32,7 +32,7 @@ def first_play(solution):
     if isinstance(solution.problem, StatisticalProblem):  # whose rule takes counts
         return solution.table()[0]
     if solution.kind == "rademacher":  # which has no learner
-        return [solution.witness]
+        return repr(solution.witness)
     takes_sample = solution.kind in ("iid", "pac", "risk", "bayes", "worst_risk", "worst_pac")
     return solution.learner([solution.problem.outcomes[0]] * solution.n * takes_sample)
 
@@ -59,7 +59,8 @@ def test_a_solution_survives_a_file_and_a_pickle(name, tmp_path):
     solution = SAMPLES[name]()
     solution.save(tmp_path / "proof.json")
     for other in (mm.verify(tmp_path / "proof.json"), pickle.loads(pickle.dumps(solution))):
-        assert (other, other.prior, other.witness) == (solution, solution.prior, solution.witness)
+        assert (other, other.prior) == (solution, solution.prior)
+        assert repr(other.witness) == repr(solution.witness)  # a tree has no other equality
         assert first_play(other) == first_play(solution)
 
 

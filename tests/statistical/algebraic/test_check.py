@@ -6,7 +6,7 @@ from fractions import Fraction as F
 from unittest import mock
 
 import pytest
-from flint import arb, fmpq_poly
+from flint import arb, ctx, fmpq_poly
 
 import minimax as mm
 from minimax.base.budget import Budget
@@ -172,9 +172,51 @@ def test_the_bounds_hold_the_whole_ball_and_the_listed_strategies():
     saddle = FIELD._proof.saddle
     poor = tuple((weight, HALVES) for weight, _ in saddle.prior)
     lower, upper = bounds_of(forged(FIELD, saddle=replace(saddle, prior=poor)))
-    assert lower <= mm.bayes_risk(BIT, 3, poor).exact == 0 and upper > FIELD.upper
+    assert lower <= mm.bayes_risk(BIT, 3, poor).exact == 0
+    assert upper > 2 * (3 + 1) * F(7, 10)  # four coordinates have each moved by over 0.18
 
 
 def test_the_ends_of_a_ball_enclose_it():
     low, high = ends(arb(1, 0.25))
     assert low <= F(3, 4) and F(5, 4) <= high
+
+
+def system_of(solution):
+    game = check.smallest_game(solution._question, solution._proof.removals, Budget())
+    return check.checked_system(game, solution.n, solution._proof.saddle, Budget())
+
+
+def bounds_with_a_wider(unknown, radius):
+    """The bounds of the proof by resultants, if one unknown were known only to this radius."""
+    system = system_of(RESULTANTS)
+    with ctx.workprec(200):
+        balls = check.krawczyk(system, ELIMINATION.equations, 100)
+        balls[unknown] += arb(0, radius)
+        root = check.Enclosure(balls, set(ELIMINATION.equations), fmpq_poly(0))
+        return check.check_saddle(system, root, RESULTANTS._proof, Budget())
+
+
+def test_the_bounds_are_the_far_ends_of_the_values_ball():
+    lower, upper = bounds_with_a_wider(0, 1e-12)
+    assert lower < RESULTANTS.lower - F(1e-12) and RESULTANTS.upper + F(1e-12) < upper
+
+
+def test_a_condition_whose_ball_holds_0_is_not_taken_to_hold():
+    lightest = min(weight for weight, _ in SADDLE.prior)
+    with pytest.raises(mm.CertificateError, match="a condition may be negative"):
+        bounds_with_a_wider(1, 0.99 * float(lightest))
+
+
+def test_the_derivatives_are_enclosed_on_the_whole_box():
+    with ctx.workprec(200), pytest.raises(mm.CertificateError, match="finds no root"):
+        check.krawczyk(system_of(RESULTANTS), ELIMINATION.equations, bits=1)
+
+
+def test_the_generator_may_be_anywhere_between_its_ends():
+    generator = FIELD._proof.field.generator
+    wider = replace(generator, lower=generator.lower - F(1, 10**9))
+    with ctx.workprec(200):
+        lower, upper = ends(
+            check.in_field(system_of(FIELD), field_with(generator=wider)).unknowns[0]
+        )
+    assert lower < FIELD.lower and FIELD.upper < upper

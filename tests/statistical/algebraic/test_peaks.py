@@ -67,3 +67,8 @@ def test_an_atom_that_may_lie_beyond_a_wall_is_no_vertex():
     near_wall = Vertex((arb(0.5, 1e-9), arb(0.5, 1e-9)), frozenset({0, 1}))
     cell = Cell(2, floors(0, 0, 0), corners, ((near_wall, near_wall.chances),))
     assert [part.vertices.count(near_wall) for part in cell.halves(0, 1, F(1, 2), BUDGET)] == [0, 0]
+
+
+def test_the_allowance_of_a_split_rounds_up():
+    # The new coefficient is 2 (1 - t), which is below 1 for most of this ball.
+    assert split_floors(floors(0, 2), 2, 1, 0, 1, arb(0.5 + 2**-21, 2**-21), BUDGET)[0] == 0
