@@ -19,6 +19,9 @@ table is what is returned and bounded.
 P matters only through the forms and the differences of losses. So the search runs over the
 outcomes' projection on those, cut into simplices, which for K arms has K dimensions, not 2^K - 1.
 
+Under full information each round is a game of V^iid, and Newton's method on the prior finds the
+learner several times as fast (`scores`). The bounds are proved in the same way.
+
 `forms` finds the forms, `counts` has the passes over their counts, `simplices` cuts up the
 projection, `huge_rows` cuts down rows that nobody needs, and `restricted_game` is the double
 oracle's game. The files named `check` are the referee's.

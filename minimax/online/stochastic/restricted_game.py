@@ -10,6 +10,7 @@ orbit. The proofs use no symmetry: they take every simplex, and every image of e
 
 from __future__ import annotations
 
+import functools
 import math
 from fractions import Fraction
 from typing import NamedTuple
@@ -32,13 +33,14 @@ from minimax.numerics.linear.highs import FloatProgram
 from minimax.numerics.linear.pool import Pool
 from minimax.numerics.rounding import rounded, shares
 from minimax.numerics.symmetry import Matcher, orbits
-from minimax.online.stochastic.counts import UNDERFLOW, Choices, Counts
+from minimax.online.stochastic.counts import UNDERFLOW, Counts, Plays
 from minimax.online.stochastic.forms import Forms
 from minimax.online.stochastic.huge_rows import cut_down
 from minimax.online.stochastic.simplices import triangulate
+from minimax.statistical.iid.peaks import Peaks
 
-GRID = 2**44  # the learner's chances are multiples of 1 / GRID: exact floats, finer than any tol
-_PRIOR_GRID = 2**52  # the same for the prior's weights
+GRID = 2**44  # plays and atoms are multiples of 1 / GRID: exact floats, finer than any tol
+_PRIOR_GRID = 2**52  # the denominator of the prior's weights
 _DEAREST = 2**40  # the most that a barred action is taken to cost. It enlarges underflow as much.
 # The checker rounds X up by less than 2^-160 at each of at most 2^27 states and 2^20 actions, and a
 # unit of X adds at most 3 to the regret per round. Its rounding of cells is finer still. The
@@ -76,7 +78,7 @@ class Responses(SimplexGame[Floats, Prior, Bounded]):
         self.counts = counts = Counts(cut_down(table, n, budget), n, budget)
         self.unit = table.unit * counts.table.largest  # of the values, in the user's terms
         # The actions that are never taken, since their losses were cut down.
-        self._barred = [a for a, row in enumerate(table.loss) if row != counts.table.loss[a]]
+        self.barred = [a for a, row in enumerate(table.loss) if row != counts.table.loss[a]]
         self._forms = Forms(table)  # the check finds the projection from the true losses
         self.simplices = simplices = triangulate(self._forms, budget)
         k = len(simplices[0])
@@ -92,13 +94,14 @@ class Responses(SimplexGame[Floats, Prior, Bounded]):
         self._orbit = self._orbits_of_states()  # [action, state]
         self._orbit_size = np.bincount(self._orbit.ravel())
 
-        self._choices: list[Choices] = []  # every response so far
+        self._learners: list[Plays] = []  # every response so far
         self._polynomials: list[Floats] = []  # and its regret, as [coefficient, piece]
         self._columns: Pool[int] = Pool(_IDLE_COLUMNS)  # the responses in the master
         self._atoms: Pool[Atom] = Pool(_IDLE_ROWS)  # each with the chance of each histogram
         self._likelihoods: dict[Atom, Floats] = {}  # those of the last prior's atoms
         self._prior: Weighted[Atom] = []  # the best so far
         self._value = -math.inf  # its Bayes value
+        self.seeds: list[Atom] = []  # points that an earlier search has found
         self._improved = False  # whether that was the last one tried
 
         # Column 0 is v, and row 0 makes the weights sum to 1.
@@ -146,11 +149,25 @@ class Responses(SimplexGame[Floats, Prior, Bounded]):
         point[list(simplex)] = atom.point
         return point
 
+    def first_points(self) -> list[Atom]:
+        return self.seeds + super().first_points()
+
+    def worst_points(self, learner: Floats, starts: list[Atom]) -> Weighted[Atom]:
+        if len(self._searched) > 1 or self.degree == 1:
+            return super().worst_points(learner, starts)
+        # On one simplex, the comparators share the polynomial of the learner's expected loss.
+        first = hist.histograms(self.k, self.degree) @ self._peaks.base[0] / self.degree
+        return self._peaks.of(self.coefficients(learner)[:, 0] + first, starts)
+
+    @functools.cached_property
+    def _peaks(self) -> Peaks:
+        return Peaks(self.counts.float_reference[:, self._searched[0]], self.degree, self.budget)
+
     def add(self, atoms: list[Atom]) -> None:
         atoms = self._atoms.fresh(atoms)
         if not atoms:
             return
-        if not self._choices:
+        if not self._prior:
             first = atoms[:_FIRST_PRIOR]
             self._respond([(1 / len(first), atom) for atom in first])
         chances = hist.probabilities(np.array([atom.point for atom in atoms]), self.degree)
@@ -179,17 +196,24 @@ class Responses(SimplexGame[Floats, Prior, Bounded]):
         # [atom, outcome]: the chance of drawing that atom, and then that outcome.
         joint = np.array([weight * self._distribution(atom) for weight, atom in prior])
         scores = self._averaged(self._scores(prior, joint))
-        scores[self._barred] = np.inf
+        scores[self.barred] = np.inf
         loss, choices = counts.respond(scores)
         best = (joint @ counts.float_reference.T).min(axis=1).sum()
         value = loss / counts.n - best
         self._improved = value > self._value
         if self._improved:
             self._prior, self._value = prior, value
+        self._add_column(counts.pure(choices))
 
-        response = len(self._choices)
-        total = self._averaged(counts.total(counts.pure(choices)))
-        self._choices.append(choices)
+    def adopt(self, rounds: list[Floats]) -> Floats:
+        """Add any learner as a column, given each round's ``[action, state]``, and return it."""
+        self._add_column(rounds.__getitem__)
+        return np.eye(1, len(self._learners), len(self._learners) - 1)[0]
+
+    def _add_column(self, plays: Plays) -> None:
+        counts, response = self.counts, len(self._learners)
+        total = self._averaged(counts.total(plays))
+        self._learners.append(plays)
         self._polynomials.append(counts.regrets(total, self._searched) / counts.n)
         payoffs = self._payoffs(response, self._atoms.keys, self._atoms.rows)
         self._program.add_columns(np.zeros(1), entries=np.append(1.0, payoffs)[None])
@@ -220,7 +244,7 @@ class Responses(SimplexGame[Floats, Prior, Bounded]):
         primal, dual = solution or self._solve_exactly()
         weights = np.maximum(primal[1:], 0)
         duals = np.maximum(-dual[1:], 0)
-        learner = np.zeros(len(self._choices))
+        learner = np.zeros(len(self._learners))
         learner[self._columns.keys] = weights / weights.sum()
         prior = self._steadied(self._atoms.weighted(duals), gap)
         if solution:  # otherwise HiGHS has no basis to go by
@@ -276,13 +300,13 @@ class Responses(SimplexGame[Floats, Prior, Bounded]):
         atoms = []
         for weight, (_, atom) in zip(weights, prior):
             if weight:
-                atoms.append((weight, tuple(map(Fraction, self._distribution(atom)))))
+                atoms.append((weight, rounded(self._distribution(atom), GRID)))
         exact = symmetrised(tuple(atoms), self.symmetries)
 
         # A barred action has its true losses here, or less where floats could not hold those.
         largest, shift = counts.table.largest, np.array(counts.forms.shift, dtype=object)
         losses = counts.loss.copy()
-        for action in self._barred:
+        for action in self.barred:
             _, outcomes = self.table.contexts[self.table.action_context[action]]
             true = np.array(self.table.loss[action], dtype=object) + shift
             losses[action, outcomes] = np.minimum(true, _DEAREST * largest)[outcomes]
@@ -343,7 +367,7 @@ class Responses(SimplexGame[Floats, Prior, Bounded]):
         counts = self.counts
         flows = [np.zeros((len(counts.loss), layer.stop - layer.start)) for layer in counts.layers]
         for response in np.flatnonzero(learner > _NEGLIGIBLE):
-            own = counts.flows(counts.pure(self._choices[response]))
+            own = counts.flows(self._learners[response])
             for mixed, flow in zip(flows, own):
                 mixed += learner[response] * flow
         plays = []

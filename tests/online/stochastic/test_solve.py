@@ -2,11 +2,17 @@ import itertools
 import random
 from fractions import Fraction as F
 
+import numpy as np
 import pytest
 
 import minimax as mm
+from minimax.base.budget import Budget
 from minimax.numerics.linear.highs import FloatProgram
+from minimax.online.questions import SeqQuestion
+from minimax.online.stochastic import scores, solve
 from minimax.online.stochastic.counts import Counts
+from minimax.online.stochastic.restricted_game import Responses
+from minimax.statistical.iid.central_path import CentralPath
 from tests import naive
 
 P = mm.problems
@@ -73,6 +79,28 @@ def test_invariances_and_special_cases():
     assert naive.overlap(solved(shown, 2), solved(naive.UNEVEN, 2))
     assert naive.overlap(solved(P.combinatorial_bandit(2, 1), 3), solved(TWO, 3))
     assert naive.overlap(solved(P.contextual_bandit([[0], [1]]), 3), solved(TWO, 3))
+
+
+@pytest.mark.parametrize("game", [naive.UNEVEN, P.thresholds(2)], ids=["table", "class"])
+def test_newtons_method_agrees_with_the_master(game, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(Responses, "master", None)
+        by_newton = solved(game, 3)
+    monkeypatch.setattr(scores, "suits", lambda _: False)
+    assert naive.overlap(by_newton, solved(game, 3, tol=1e-4))
+
+
+def test_the_master_takes_over_when_newtons_method_fails(monkeypatch):
+    def singular(_):
+        raise np.linalg.LinAlgError
+
+    monkeypatch.setattr(CentralPath, "centre", singular)
+    assert naive.near(solved(P.prediction(), 5), "0.13312")
+
+
+def test_an_interval_is_proved_after_the_first_round():
+    stages = solve.solve(SeqQuestion(TWO, 6, "stochastic"), F(1, 10**6), Budget())
+    assert next(stages).width > F(1, 100)
 
 
 def test_labelling_point_by_point_is_as_good_as_choosing_a_labelling():
