@@ -25,8 +25,11 @@ def heirs_of(regions: Sequence[Region], played: Collection[int], budget: Budget)
         return max(_highest(loss[action], box) for box, loss in regions)
 
     def at_centres(action: int) -> Fraction:
-        centres = ([((low + high) / 2,) * 2 for low, high in box] for box, _ in regions)
-        return sum(map(_highest, (loss[action] for _, loss in regions), centres), Fraction(0))
+        total = Fraction(0)
+        for box, loss in regions:
+            constant, *slopes = loss[action]
+            total += constant + sum(slope * sum(ends) / 2 for slope, ends in zip(slopes, box))
+        return total
 
     def is_no_worse(heir: int, action: int) -> bool:
         return all(

@@ -185,7 +185,7 @@ class Responses(SimplexGame[Floats, Prior, Bounded]):
         """The master's entries for one response, given ``chances[atom, histogram]``."""
         if not atoms:
             return np.zeros(0)
-        self.budget.spend(_PAYOFF_WORK + _PRODUCT_WORK * chances.size * self.pieces)
+        self.budget.spend(_PAYOFF_WORK + _PRODUCT_WORK * chances.size * (1 + self.pieces / 4))
         regrets = chances @ self._polynomials[response]  # [atom, piece]
         pieces = [atom.piece for atom in atoms]
         return _SCALE * regrets[np.arange(len(atoms)), pieces]

@@ -71,7 +71,7 @@ class RoundScores(Scores):
         self._group_chances = sparse.vstack(chances, format="csr")
 
     def of(self, chances: Floats) -> Floats:
-        self._counts.budget.spend(2 * _ENTRY_WORK * self.matrix.nnz)  # with the product back
+        self._counts.budget.spend(4 * _ENTRY_WORK * self.matrix.nnz)  # with those that go with it
         return super().of(chances)
 
     def learner(self, plays: Floats) -> Floats:

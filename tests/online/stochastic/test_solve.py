@@ -198,7 +198,7 @@ def test_the_bounds_hold_if_floats_err_as_far_as_they_may(monkeypatch):
 
 def test_a_failed_float_program_is_not_the_end(monkeypatch):
     monkeypatch.setattr(FloatProgram, "solve", lambda *_: None)
-    total = solved(APPLE, 3).total
+    total = solved(APPLE, 3, tol=1e-2).total
     assert total.lower <= F(3, 4) <= total.upper
 
 
