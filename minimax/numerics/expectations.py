@@ -18,7 +18,7 @@ from minimax.base.arrays import Floats, Ints
 from minimax.numerics import histograms as hist
 from minimax.numerics.tables import kept
 
-_FEW = 1000  # up to so many histograms, a table of all their chances is quicker
+_FEW = 200  # up to so many histograms, a table of all their chances is quicker
 _TINY = 1e-300  # takes the place of a chance of 0, whose logarithm is not finite
 _LOG_OF_NEGLIGIBLE = -200  # smaller factors are raised to this, as products near underflow are slow
 

@@ -1,7 +1,8 @@
 """The limited-memory BFGS method, with no constraints. It finds good points and proves nothing.
 
 SciPy's version also handles bounds, which makes a step on 10^5 variables cost more than the
-functions that are minimised here. It also takes no scale for the variables.
+functions that are minimised here. It also takes no scale for the variables. On rescaled variables
+it reached the same widths, and whole jobs took 1.1 to 1.6 times as long.
 """
 
 from __future__ import annotations
@@ -11,28 +12,31 @@ from collections.abc import Callable
 
 from scipy.linalg.blas import daxpy
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
 
-Objective = Callable[[Array], tuple[float, Array]]  # a value and its gradient
+Objective = Callable[[Floats], tuple[float, Floats]]  # a value and its gradient
 
 _SUFFICIENT = 1e-4  # the share of the predicted fall that a step must achieve, as is customary
 _SHRINK = 0.3  # a step that fails is cut to this share...
 _TRIES = 20  # ...at most so often
 _NOISE = 1e-15  # a rise this small is rounding, in a function of size 1
+# The work of a step with its objective, in seconds: see `Budget.spend`.
+_STEP_WORK, _ENTRY_WORK = 5e-4, 1e-7
 
 
 def descend(
-    objective: Objective, start: Array, curvature: Array, steps: int, memory: int, budget: Budget
-) -> Array:
+    objective: Objective, start: Floats, curvature: Floats, steps: int, memory: int, budget: Budget
+) -> Floats:
     """A lower point than `start`. `curvature` is a positive guess at the Hessian's diagonal."""
     budget.check()
     point = start
     value, gradient = objective(point)
     inverse = 1 / curvature
     scale = 1.0
-    history: deque[tuple[Array, Array, float]] = deque(maxlen=memory)
+    history: deque[tuple[Floats, Floats, float]] = deque(maxlen=memory)
     for _ in range(steps):
+        budget.spend(_STEP_WORK + _ENTRY_WORK * len(point))
         move = _direction(gradient, scale * inverse, history)
         for _ in budget.watch(range(_TRIES)):
             trial = point + move
@@ -52,8 +56,8 @@ def descend(
 
 
 def _direction(
-    gradient: Array, inverse: Array, history: deque[tuple[Array, Array, float]]
-) -> Array:
+    gradient: Floats, inverse: Floats, history: deque[tuple[Floats, Floats, float]]
+) -> Floats:
     """Minus the gradient, times the estimate of the inverse Hessian: the two-loop recursion."""
     direction = -gradient
     shares = []

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import linalg, sparse
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
 from minimax.numerics.sum_of_squares.layout import Layout
 from minimax.numerics.sum_of_squares.program import Iterate, Program
@@ -30,6 +30,7 @@ _SHORTEST = 1e-2  # a step this short means that the equations are no longer sol
 _REFINEMENTS = 2  # of each solution, by solving again for its residual
 _NUDGES = (1e-15, 1e-13, 1e-11, 1e-9)  # shares of a diagonal, added until Cholesky's method works
 _ENTRY_WORK = 300  # making one entry of a block's matrix takes as long as so many operations
+_STEP_WORK, _PER_SECOND = 5e-3, 1e10  # seconds for any iteration, and operations in a second
 
 
 def work(layouts: Sequence[Layout], variables: int) -> float:
@@ -52,14 +53,14 @@ def floats_held(layouts: Sequence[Layout], variables: int) -> int:
 class _Point(NamedTuple):
     """A point of both programs, or a step. The names are those of the lesson."""
 
-    Q: Array  # [block, i, j]
-    s: Array  # [row]
-    x: Array  # [variable]
+    Q: Floats  # [block, i, j]
+    s: Floats  # [row]
+    x: Floats  # [variable]
     t: float
-    Z: Array
-    y: Array
-    z: Array
-    lam: Array  # [group]
+    Z: Floats
+    y: Floats
+    z: Floats
+    lam: Floats  # [group]
 
     @property
     def gap(self) -> float:
@@ -121,6 +122,7 @@ class _Newton:
 
     def __init__(self, program: Program, point: _Point, budget: Budget) -> None:
         self.program, self.point, self.budget = program, point, budget
+        budget.spend(_STEP_WORK + work(program.layouts, len(point.x)) / _PER_SECOND)
         root = np.linalg.cholesky(point.Q)
         _, self.d, turn = np.linalg.svd(np.linalg.cholesky(point.Z).mT @ root)
         self.G = root @ turn.mT / np.sqrt(self.d)[:, None, :]
@@ -152,7 +154,7 @@ class _Newton:
         if singular:
             raise np.linalg.LinAlgError
 
-    def _matrix(self, rows: slice, blocks: slice) -> Array:
+    def _matrix(self, rows: slice, blocks: slice) -> Floats:
         """M for one piece."""
         program = self.program
         i, j = np.triu_indices(program.k)
@@ -203,13 +205,13 @@ class _Newton:
         s, z = -point.s / point.y * y, -point.z / point.x * x
         return _Point(-self.W @ Z @ self.W, s, x, t, Z, y, z, -solution[size + 1 :])
 
-    def _divided(self, vector: Array) -> Array:
+    def _divided(self, vector: Floats) -> Floats:
         """``M⁻¹ vector``."""
         pieces = zip(self.roots, self.program.rows)
         parts = [linalg.lapack.dpotrs(root, vector[rows], lower=True)[0] for root, rows in pieces]
         return np.concatenate(parts)
 
-    def _scaled(self, step: _Point) -> tuple[Array, Array]:
+    def _scaled(self, step: _Point) -> tuple[Floats, Floats]:
         return self.G_inverse @ step.Q @ self.G_inverse.mT, self.G.mT @ step.Z @ self.G
 
     def lengths(self, step: _Point) -> tuple[float, float]:
@@ -222,7 +224,7 @@ class _Newton:
         return 1 / max(1.0, -primal), 1 / max(1.0, -dual)
 
 
-def _cholesky(matrix: Array, budget: Budget) -> Array:
+def _cholesky(matrix: Floats, budget: Budget) -> Floats:
     """The lower factor of a matrix that is positive but for rounding. The matrix is changed."""
     diagonal = matrix.diagonal().copy()
     for nudge in budget.watch(_NUDGES):

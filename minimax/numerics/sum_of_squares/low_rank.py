@@ -15,7 +15,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
 from minimax.numerics.sum_of_squares.descent import descend
 from minimax.numerics.sum_of_squares.layout import Layout
@@ -77,14 +77,14 @@ class _Lagrangian:
         self._level = -math.inf
         self._squared = program.matrix.power(2).T.tocsr()  # [variable, shared row]
 
-    def start(self) -> Array:
+    def start(self) -> Floats:
         program = self.program
         noise = np.random.default_rng(0).normal(size=(len(program.place), program.k, _RANK))
         factors = _FIRST_SIZE * np.sqrt(program.block_ways)[:, None, None] * noise
         roots = np.sqrt(program.normalised(np.ones(len(program.group))))
         return np.concatenate([roots, factors.ravel()])
 
-    def parts(self, point: Array) -> tuple[Array, Array]:
+    def parts(self, point: Floats) -> tuple[Floats, Floats]:
         size = len(self.program.group)
         return point[:size], point[size:].reshape(-1, self.program.k, _RANK)
 
@@ -94,7 +94,7 @@ class _Lagrangian:
         shares = (1 - _ADAPTED) * self._even + _ADAPTED * self._mean
         self._stiffness = stiffness * len(self.program.rows) * shares
 
-    def multipliers(self, coefficients: Array) -> Array:
+    def multipliers(self, coefficients: Floats) -> Floats:
         """The best y, which is ``max(0, y0 + stiffness (c - level))`` with a sum of 1."""
         reach = coefficients + self.centre / self._stiffness
         level = min(self._level, reach.max())  # the last level is a good first guess
@@ -110,7 +110,7 @@ class _Lagrangian:
         self._level = level
         return self._stiffness * np.maximum(reach - level, 0)
 
-    def __call__(self, point: Array) -> tuple[float, Array]:
+    def __call__(self, point: Floats) -> tuple[float, Floats]:
         """The value and the gradient."""
         program = self.program
         roots, factors = self.parts(point)
@@ -127,7 +127,7 @@ class _Lagrangian:
         by_factors = program.moments(2 * multipliers) @ factors
         return float(value), np.concatenate([by_roots, by_factors.ravel()])
 
-    def curvature(self, point: Array) -> Array:
+    def curvature(self, point: Floats) -> Floats:
         """A rough diagonal of the Hessian: each row's stiffness times its slope squared."""
         program = self.program
         roots, factors = self.parts(point)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
 from minimax.numerics import histograms as hist
 
@@ -18,7 +18,7 @@ _FITS = 30  # steps of the fit, which need only be rough
 _BLUR = 1e-3  # parts equal starts, and gives every histogram a chance
 
 
-def mixture(chances: Array, k: int, degree: int, budget: Budget) -> Array:
+def mixture(chances: Floats, k: int, degree: int, budget: Budget) -> Floats:
     """``[point, vertex]``: each point times its weight, for ``chances[histogram]``."""
     random = np.random.default_rng(0)
     starts = _starts(chances, k, degree, random)
@@ -32,7 +32,7 @@ def mixture(chances: Array, k: int, degree: int, budget: Budget) -> Array:
     return masses
 
 
-def _starts(chances: Array, k: int, degree: int, random: np.random.Generator) -> Array:
+def _starts(chances: Floats, k: int, degree: int, random: np.random.Generator) -> Floats:
     """Laws of the last draw given the others: likely ones, which lie far apart."""
     joint = chances[hist.up(k, degree - 1)] * (hist.histograms(k, degree - 1) + 1) + TINY
     weights = joint.sum(axis=1)

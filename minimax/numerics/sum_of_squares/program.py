@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Floats, Ints
 from minimax.numerics.sum_of_squares.layout import Layout
 
 
@@ -23,16 +23,16 @@ class Iterate(NamedTuple):
 
     value: float  # the largest coefficient
     slack: float  # about how much further the method can lower it
-    learner: Array  # [variable]
-    factors: Array  # [block, vertex, column]: V, where Q = V V'
-    multipliers: Array  # [row], with a sum of 1
+    learner: Floats  # [variable]
+    factors: Floats  # [block, vertex, column]: V, where Q = V V'
+    multipliers: Floats  # [row], with a sum of 1
 
 
 class Learners(NamedTuple):
     """How the rows depend on the learner. Pieces share most of that, so B is ``matrix[source]``."""
 
     matrix: sparse.csr_array  # [shared row, variable]
-    source: Array  # [row]
+    source: Ints  # [row]
     totals: sparse.csr_array  # [group, variable], with one entry in each column
 
     @classmethod
@@ -55,7 +55,7 @@ class Program:
     group : [variable]
     """
 
-    def __init__(self, layouts: Sequence[Layout], base: Array, learners: Learners) -> None:
+    def __init__(self, layouts: Sequence[Layout], base: Floats, learners: Learners) -> None:
         self.layouts, self.base = layouts, base
         self.matrix, self.source, self.totals = learners
         self.k = layouts[0].k
@@ -69,28 +69,28 @@ class Program:
         self.group = self.totals.tocsc().indices
         self._transposed = self.matrix.T.tocsr()
 
-    def of_learner(self, learner: Array) -> Array:
+    def of_learner(self, learner: Floats) -> Floats:
         """``[row]``: B x."""
         return (self.matrix @ learner)[self.source]
 
-    def costs(self, multipliers: Array) -> Array:
+    def costs(self, multipliers: Floats) -> Floats:
         """``[variable]``: B' y."""
         return self._transposed @ np.bincount(self.source, multipliers, self.matrix.shape[0])
 
-    def of_squares(self, squares: Array) -> Array:
+    def of_squares(self, squares: Floats) -> Floats:
         """``[row]``: A(Q)."""
         return np.bincount(self.place.ravel(), squares.ravel()) / self.ways
 
-    def moments(self, multipliers: Array) -> Array:
+    def moments(self, multipliers: Floats) -> Floats:
         """``[block, i, j]``: A'(y)."""
         return (multipliers / self.ways).take(self.place)
 
-    def coefficients(self, learner: Array, factors: Array) -> Array:
+    def coefficients(self, learner: Floats, factors: Floats) -> Floats:
         """``[row]``: the coefficients, with the squares added."""
         squares = factors @ np.ascontiguousarray(factors.mT)
         return self.of_learner(learner) - self.base + self.of_squares(squares)
 
-    def normalised(self, weights: Array) -> Array:
+    def normalised(self, weights: Floats) -> Floats:
         """The learner whose chances in each group are in proportion to `weights`."""
         return weights / (self.totals @ weights)[self.group]
 

@@ -19,37 +19,41 @@ draws and
 
     c[H] = sum_z (H_z / N) ( sum_a q[H - e_z, a] loss[a, z] - loss[f, z] ).
 
-That is a polynomial of degree N in P, and c holds its Bernstein coefficients. A double oracle
-(`numerics.double_oracle`) alternates between a linear program, which finds the best q against
-finitely many distributions, and a search for the distributions that are worst for that q.
+That is a polynomial of degree N in P, and c holds its Bernstein coefficients.
 
-**Why it is right.** No learner's worst case is below its mean under a prior over P, so any prior's
-Bayes risk is a lower bound. It is computed exactly. Any learner's largest risk is an upper bound,
-and branch and bound on the coefficients proves it. Floats only propose the prior and the learner.
-The two bounds can be brought together because the risk is linear in q, so that the minimax theorem
+**From the formula to the code.** The two ends of the answer are these:
+
+    sum_P prior(P) [ sum_h min_a Pr(h) L(a) - min_f L(f) ]   <=   V^iid   <=   max_f sup_P E c[H]
+                `Space.lower_bound`                                        `Faces.exact_upper`
+
+On the left, a prior over P takes the place of the supremum, and the infimum over learners is then a
+minimum for each h, computed exactly. On the right, one learner takes the place of the infimum.
+`Risk.exact` makes its coefficients c, and branch and bound on them proves the supremum.
+
+**Why it is right.** No learner's worst case is below its mean under a prior, so the left side is a
+lower bound for any prior, and the right side is an upper bound for any learner. Floats only propose
+the two. They can be brought together because the risk is linear in q, so that the minimax theorem
 applies. The value is often irrational, and the answer is then an interval.
 
 The worst risk is convex in q and a symmetry of the table keeps it, so some optimal learner is
 symmetric. The variables are therefore orbits of pairs (h, a), and one f of each orbit is enough.
 
-**Many outcomes.** The number of cells grows exponentially with k. Past six outcomes the upper bound
-may instead come from adding squares to the risk (`numerics.sum_of_squares`), where one semidefinite
-program finds the learner and the squares together. Before that, an outcome whose column is a
-mixture of the others plus a constant is removed, since the learner can draw a substitute for it.
+**The steps** are in `solve`, in this order:
 
-**Modules.** `solve` puts these steps in order:
+1. `reduce` removes dominated rows (`dominance`) and interior outcomes (`substitutes`). `variables`
+   lists the learner's unknowns, on the `samples` that can occur.
+2. `search` finds a prior and a learner in floats, and has `restricted_game` and `risk` prove their
+   bounds. It runs Newton's method on the prior: read `scores`, `smoothing`, `central_path` and
+   `prior_step`. `peaks` finds the worst P, and `tidy` cleans the result. If that stalls, the linear
+   program of `restricted_game` takes over.
+3. `rationalise` tries to prove that the value is a fraction.
+4. `refine` goes past the digits of floats, by `newton` (with `slopes`) or else by `exact_oracle`.
+   After a single draw, steps 3 and 4 may bound the risk by `quadratic`.
 
-    substitutes  the removal of interior outcomes
-    effort       when to use cells, and when squares
-    space        the variables, and a prior's exact Bayes risk
-    dominance    keeps huge rows that nobody needs from setting the scale of the floats
-    risk         the coefficients c, and a learner's worst case
-    arena        the game in floats, as the double oracle plays it
-    snap         proves a rational value
-    polish       reaches thirty digits and more, with the derivatives in `slopes`
-    rational     the double oracle in exact arithmetic, for small games that defeat floats
-    relaxation   the game as a semidefinite program; `squares` rounds its solution
-    priors       the prior to which that program's multipliers lead
+**Many outcomes.** The number of cells in the branch and bound grows exponentially with k. Past six
+outcomes the upper bound may instead come from adding squares to the risk: see `many_outcomes`. One
+semidefinite program (`relaxation`) finds the learner and the `squares` together, and its
+multipliers lead to `priors`.
 
 `statistical.pac` and `statistical.deterministic` are variants of this game.
 

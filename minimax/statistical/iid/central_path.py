@@ -4,9 +4,9 @@ A least favourable prior has few atoms, and they lie on the peaks of the learner
 atoms move, where the double oracle would need ever more fixed ones. A round has three parts:
 
 1. Newton steps bring the prior to the smooth maximum.
-2. A local search finds the learner's peaks. One that is new and nearly as high as the level becomes
-   an atom. One that is above the level also gets a *guard*, an atom that cannot move, since light
-   atoms slide off their peaks, and the peaks then return.
+2. A local search finds the learner's peaks. A new one at the level becomes an atom, and one a
+   little below it a *guard*, which is an atom that cannot move. A peak above the level gets a guard
+   in any case, since light atoms slide off their peaks, and the peaks then return.
 3. If no peak is much too high, the size falls.
 
 Nothing here is proved, so the numbers, which come from trials on random tables, only steer.
@@ -31,6 +31,7 @@ from minimax.statistical.iid.smoothing import Smoothing, soft_minima
 _FIRST_SIZE = 0.3  # of the scale
 _FALL, _LATE_FALL = 5, 10  # it is divided by the second...
 _LATE = 1e-5  # ...below this share of the scale, where the atoms have all but settled
+_QUIET = 1e-3  # above this share of the scale, new peaks are too common to skip a search
 _CENTRED = 2  # sizes: a prior whose atoms' risks are this near its Bayes risk is at the maximum...
 _SMALL_GAIN = 0.3  # ...if also a step promises only this share of the size
 _ON_PATH = 4  # sizes: with a larger gap, the size stays
@@ -47,15 +48,16 @@ _DAMPING_FACTOR = 4  # by which the damping rises after a short step, and falls 
 _LEAST_DAMPING = 0.03  # of the root of size times scale: enough to stop atoms sliding along a ridge
 
 # Risks, in shares of the scale below the level.
-_AT_LEVEL = 0.003  # a peak this high becomes an atom, even if a guard is beside it
-_NEAR_LEVEL = 0.03  # a peak this high becomes an atom
-_LIGHT = 0.05  # an atom this low becomes a guard
+_AT_LEVEL = 0.003  # a peak this high gets an atom
+_NEAR_LEVEL = 0.03  # a peak this high gets a guard, which is one unknown where an atom has k
+_LIGHT = 0.02  # an atom this low becomes a guard
 _WATCHED = 0.1  # a guard this high is a start for the local search
 _IDLE = 0.5  # a guard this low is dropped
-_SETTLED = 10  # sizes: no atom is taken for low unless it is also this far below the level
+_SETTLED = 1  # sizes: no atom is taken for low unless it is also this far below the level
 
 # Distances between points: see `_distances`.
-_SAME_PEAK, _SAME_ATOM, _SAME_HILL = 0.02, 0.05, 0.2
+_SAME_PEAK, _SAME_ATOM, _SAME_HILL = 0.02, 0.05, 0.4
+_MERGE_ERROR = 10  # sizes, by which a merge may change the scores; one Newton step mends that
 _INWARDS = 1e-3  # a new atom's mass off its face, at most, since the barrier needs some
 
 _BISECTIONS = 5  # find a new atom's weight within a factor of 2
@@ -101,6 +103,12 @@ class CentralPath:
             self._is_centred = gain < _SMALL_GAIN * taken * self.size and gap < _CENTRED * self.size
             if self._is_centred:
                 return
+
+    def descend(self, size: float) -> None:
+        """Follow the path down to this size, with no search for peaks, as far as that works."""
+        while self._is_centred and self.size > size:
+            self._lower_size(size)
+            self.centre()
 
     def _step(self) -> float:
         """Take one Newton step, and return the gain that it promised."""
@@ -173,11 +181,20 @@ class CentralPath:
         gap = highest - self.scores.bayes(self.atoms)
         risks = self.scores.risks(self.atoms, self.plays)
         self._prune(risks)
+        known = len(self.atoms.pieces)
         self._admit(peaks, too_high=max(self.level, risks.max()) + self.size)
         if self._is_centred and gap < _ON_PATH * self.size:
-            fall = _LATE_FALL if self.size < _LATE * self.scale else _FALL
-            self.size = min(self.size / 2, max(self.size / fall, goal))
+            self._lower_size(goal)
             self.scale = min(self.scale, max(2 * (highest - self.least), self.size / _FIRST_SIZE))
+            # Once no new peaks appear, every second search for them is saved.
+            if len(self.atoms.pieces) == known and goal < self.size < _QUIET * self.scale:
+                self.centre()
+                if self._is_centred:
+                    self._lower_size(goal)
+
+    def _lower_size(self, goal: float) -> None:
+        fall = _LATE_FALL if self.size < _LATE * self.scale else _FALL
+        self.size = min(self.size / 2, max(self.size / fall, goal))
 
     def _prune(self, risks: Floats) -> None:
         """Turn light atoms into guards, merge atoms that have met, and drop idle guards."""
@@ -188,7 +205,7 @@ class CentralPath:
 
         masses, weights, points = atoms.masses.copy(), atoms.weights, atoms.points
         # A merge changes the scores by the weight times the distance squared.
-        radii = np.minimum(_SAME_ATOM, np.sqrt(_SETTLED * self.size / self.scale / weights))
+        radii = np.minimum(_SAME_ATOM, np.sqrt(_MERGE_ERROR * self.size / self.scale / weights))
         have_met = self._distances(points[:, None], points) < radii[:, None]
         have_met &= (atoms.pieces[:, None] == atoms.pieces) & is_movable[:, None] & is_movable
         np.fill_diagonal(have_met, False)
@@ -199,7 +216,7 @@ class CentralPath:
         self.atoms = self.scores.moved(replace(atoms, is_movable=is_movable), masses).only(is_kept)
 
     def _admit(self, peaks: Weighted[Atom], too_high: float) -> None:
-        """Put an atom on each high peak that has none, and a guard on each that is too high."""
+        """Put an atom or a guard on each high peak with none, and a guard on any too high."""
         lowest = self.level - max(_NEAR_LEVEL * self.scale, self.size)
         high = [(risk, peak) for risk, peak in peaks if risk > lowest]
         for risk, piece, point in zip(*self._distinct(high, _SAME_PEAK)):
@@ -209,13 +226,12 @@ class CentralPath:
             )
             to_atom = distances[atoms.is_movable].min(initial=np.inf)
             to_guard = distances[~atoms.is_movable].min(initial=np.inf)
-            is_needed = to_guard > _SAME_HILL or risk > self.level - _AT_LEVEL * self.scale
-            gets_atom = is_needed and to_atom > _SAME_HILL
-            if gets_atom:
+            if risk > self.level - _AT_LEVEL * self.scale and to_atom > _SAME_HILL:
                 self._add(piece, self._inside(point), risk, is_movable=True)
-            if risk > too_high:
-                # A guard starts light if a new atom has just taken the weight that is needed.
-                self._add(piece, point, -math.inf if gets_atom else risk, is_movable=False)
+                if risk > too_high:  # the atom has taken the weight, so its guard starts light
+                    self._add(piece, point, -math.inf, is_movable=False)
+            elif risk > too_high or min(to_atom, to_guard) > _SAME_HILL:
+                self._add(piece, point, risk, is_movable=False)
 
     def _distinct(self, peaks: Weighted[Atom], radius: float) -> tuple[Floats, Ints, Floats]:
         """The risks, pieces and points of those peaks that have no higher one within `radius`."""

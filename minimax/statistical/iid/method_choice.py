@@ -17,17 +17,16 @@ from minimax.numerics.histograms import count
 
 _FEW = 6  # up to so many outcomes, cells beat squares
 _SEVERAL = 8  # up to so many, cells usually succeed in the end
-_GLANCE, _BRIEF, _LONG, _LONGEST = 3e6, 3e7, 3e8, 3e9  # about 0.1, 1, 10 and 100 seconds
+_GLANCE, _BRIEF, _LONG, _LONGEST = 3e6, 3e7, 1e9, 1e10  # about 0.05, 0.5, 20 and 200 seconds
 _COARSE = Fraction(1, 10**4)  # squares all but always reach this share of the losses
 _FINE = Fraction(1, 10**8)  # and this one only if the table is symmetric, or with luck
 
-# The double oracle must converge before cells can prove anything. It does so in a second or two
-# with the first number of variables, in ten with the second, and in minutes with the third.
-_QUICK, _SLOW, _SLOWEST = 300, 1000, 3500
-_SMALL = (
-    1000  # variables times the degree, up to which an exact linear program takes about a second
-)
-_MOST_ENTRIES = 4 * 10**4  # coefficients times outcomes; past this, its local search is slow too
+# The search must converge before cells can prove anything. With more than `_SEVERAL` outcomes the
+# prior has many atoms, and the search takes a second or two only up to these sizes.
+_QUICK = 600  # variables
+_MOST_ENTRIES = 4 * 10**4  # coefficients times outcomes
+
+_SMALL = 1000  # variables times the degree, up to which an exact linear program takes a second
 
 
 class Try(NamedTuple):
@@ -49,18 +48,18 @@ def suits_squares(k: int, n: int) -> bool:
 
 def before_squares(k: int, n: int, variables: int, width: Fraction) -> Try | None:
     """What cells are allowed first, if anything. A given learner has no variables."""
-    if k <= _SEVERAL and width < _FINE and variables <= _SLOW:
+    if k <= _SEVERAL and (variables or width < _FINE):
         return Try(_LONG, _LONGEST)
     if not _is_quick(k, n, variables):
         return None
     if k > _SEVERAL and width >= _COARSE:
         return Try(_GLANCE, _BRIEF)
-    return Try(_BRIEF, _LONG)
+    return Try(_BRIEF, _LONG / 3)
 
 
 def after_squares(k: int, n: int, variables: int) -> Try | None:
     """What cells are allowed once the squares have fallen short."""
-    if k <= _SEVERAL and variables <= _SLOWEST:
+    if k <= _SEVERAL:
         return Try(_LONGEST, _LONGEST)
     if _is_quick(k, n, variables):
         return Try(_LONG, _LONGEST)

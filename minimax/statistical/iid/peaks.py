@@ -27,7 +27,7 @@ _SAME_PEAK = 4  # decimals to which two points must agree to be one peak
 _STEPS = 25  # Newton's method needs few, except along a ridge, where any point will do
 _LENGTHS = np.array([1, 0.3, 0.05, 0.004])  # the shares of a step that are tried
 _NOISE = 1e-13  # a gain this small is rounding
-_HOPELESS = 1e-2  # a climb ends once a step gains this share of what it lacks to the highest point
+_HOPELESS = 1e-3  # a climb ends once a step gains this share of what it lacks to the highest point
 
 # The work, in seconds, fitted to random tables: see `Budget.spend`.
 _STEP_WORK, _POINT_WORK, _CHANCE_WORK, _PRODUCT_WORK = 4e-4, 3e-6, 8e-9, 2e-10

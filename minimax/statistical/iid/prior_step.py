@@ -30,7 +30,7 @@ _RIDGES = (1e-15, 1e-12, 1e-8)  # added to a unit diagonal in turn, if rounding 
 _BLOCK = 2**18  # entries of J that are made at once, which then stay in the processor's cache
 
 # The work, in seconds, fitted to random tables: see `Budget.spend`.
-_STEP_WORK, _PLAY_WORK, _ENTRY_WORK, _PRODUCT_WORK = 1.5e-3, 2e-7, 1e-8, 3e-11
+_STEP_WORK, _PLAY_WORK, _ENTRY_WORK, _PRODUCT_WORK = 1.5e-3, 2e-7, 8e-9, 3e-11
 _SPARSE_WORK = 6e-10
 
 

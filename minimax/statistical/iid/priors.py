@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Floats, Ints
 from minimax.base.budget import Budget
 from minimax.core.proof import Prior
 from minimax.numerics.double_oracle import ProvedBound
@@ -40,6 +40,7 @@ _PATIENCE, _FINE_PATIENCE = 3, 10  # rounds without progress that end the search
 _FINE = 1e-6  # ...below this gap, where the squares are probably tight and progress is uneven
 _AIM = 0.9  # the share of the width that is sought, which leaves room for rounding
 _SAME_ATOM = 0.03  # atoms this near, in square roots of the width, are merged
+_CHANCE_WORK = 3e-8  # seconds for each atom and sample in an evaluation: see `Budget.spend`
 _LEAST_EXPONENT = -200  # products near underflow are slow
 
 
@@ -73,7 +74,7 @@ def best_prior(
     return _scored(space, risk.float_distributions(ascent.pieces, best**2), width, budget)
 
 
-def _first_atoms(program: Program, iterate: Iterate, budget: Budget) -> tuple[Array, Array]:
+def _first_atoms(program: Program, iterate: Iterate, budget: Budget) -> tuple[Ints, Floats]:
     """Each atom's piece, and its weight times its point as ``[atom, vertex]``."""
     pieces, masses = [], []
     for piece, (layout, rows) in enumerate(zip(program.layouts, program.rows)):
@@ -84,7 +85,7 @@ def _first_atoms(program: Program, iterate: Iterate, budget: Budget) -> tuple[Ar
     return np.array(pieces), np.vstack(masses)
 
 
-def _scored(space: Space, masses: Array, width: float, budget: Budget) -> ProvedBound[Prior]:
+def _scored(space: Space, masses: Floats, width: float, budget: Budget) -> ProvedBound[Prior]:
     """A prior in short fractions near ``masses[atom, outcome]``, with its exact Bayes risk."""
     scale = 2 ** bits_for(width)
     masses = masses[masses.sum(axis=1) * scale > masses.sum()]
@@ -103,19 +104,19 @@ def _scored(space: Space, masses: Array, width: float, budget: Budget) -> Proved
 
 
 class _Scores(NamedTuple):
-    weights: Array  # [atom]
-    points: Array  # [atom, vertex]
-    chances: Array  # [atom, histogram]
-    costs: Array  # [atom, action]
-    bases: Array  # [atom]: the comparator's risk
-    scores: Array  # [variable]: what it adds to the learner's expected cost
+    weights: Floats  # [atom]
+    points: Floats  # [atom, vertex]
+    chances: Floats  # [atom, histogram]
+    costs: Floats  # [atom, action]
+    bases: Floats  # [atom]: the comparator's risk
+    scores: Floats  # [variable]: what it adds to the learner's expected cost
 
 
 class _Ascent:
     """The prior is ``roots[atom, vertex]``, whose squares are a weight times a point."""
 
     def __init__(
-        self, space: Space, risk: Risk, pieces: Array, masses: Array, learner: Array
+        self, space: Space, risk: Risk, pieces: Ints, masses: Floats, learner: Floats
     ) -> None:
         self.space, self.risk, self.pieces = space, risk, pieces
         self.roots = np.sqrt(masses / masses.sum())
@@ -124,7 +125,7 @@ class _Ascent:
         self._base = risk.float_base[pieces]
         self._counts = space.counts.astype(float)
 
-    def _scores(self, roots: Array) -> _Scores:
+    def _scores(self, roots: Floats) -> _Scores:
         masses = roots**2 + TINY
         totals = masses.sum(axis=1)
         weights, points = totals / totals.sum(), masses / totals[:, None]
@@ -149,7 +150,7 @@ class _Ascent:
         heat = temperature * (mass + _LEAST_MASS * mass.mean())
         logs = np.log(self._learner * space.repeats + revival)
 
-        def response(scores: Array) -> tuple[float, Array]:
+        def response(scores: Floats) -> tuple[float, Floats]:
             """The least smoothed cost, and the learner that has it."""
             prices = scores / space.repeats / heat[space.group] - logs
             least = space.minima(prices)
@@ -157,9 +158,10 @@ class _Ascent:
             sums = np.bincount(space.group, odds)
             return heat @ (least - np.log(sums)), odds / sums[space.group] / space.repeats
 
-        def negated(flat: Array) -> tuple[float, Array]:
+        def negated(flat: Floats) -> tuple[float, Floats]:
             roots = flat.reshape(self.roots.shape)
             at = self._scores(roots)
+            budget.spend(_CHANCE_WORK * at.chances.size)
             cost, learner = response(at.scores)
             gradient = 2 * roots * self._slopes(at, learner) / (flat @ flat)
             return float(at.weights @ at.bases - cost), -gradient.ravel()
@@ -169,7 +171,7 @@ class _Ascent:
         self.roots = found.reshape(self.roots.shape) / np.linalg.norm(found)
         _, self._learner = response(self._scores(self.roots).scores)
 
-    def _slopes(self, at: _Scores, learner: Array) -> Array:
+    def _slopes(self, at: _Scores, learner: Floats) -> Floats:
         """``[atom, vertex]``: how a learner's mean excess risk changes with each mass."""
         plays = learner[self.space.variable]
         terms = at.chances * (at.costs @ plays.T)  # [atom, histogram]

@@ -9,19 +9,21 @@ conditions.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 import numpy as np
 
 from minimax.base.arrays import Array, Exacts
 from minimax.numerics.bernstein.simplex.polynomials import simple_points
-from minimax.numerics.bernstein.simplex.tree import Point
+from minimax.numerics.bernstein.simplex.tree import Point, Tree
 from minimax.numerics.double_oracle import ProvedBound
 from minimax.numerics.histograms import probabilities
 from minimax.numerics.linear import exact_lp
 from minimax.numerics.rounding import simplest
 from minimax.statistical.iid import method_choice
+from minimax.statistical.iid.proof import Cover
+from minimax.statistical.iid.quadratic import covers_by_squares
 from minimax.statistical.iid.restricted_game import (
     Bracket,
     Faces,
@@ -90,8 +92,9 @@ def rationalise(
         return None
     peaks = [point for point, weight in zip(candidates, weights) if weight]
 
-    for margin in (radius, _COARSE, radius / 1000):
-        target = [_simplest_near(Fraction(x), Fraction(margin)) for x in learner]
+    margins = map(Fraction, (radius, _COARSE, radius / 1000))
+    targets = (tuple(_simplest_near(Fraction(x), margin) for x in learner) for margin in margins)
+    for target in dict.fromkeys(targets):
         bounded = list(candidates)
         for _ in range(_REPAIRS):
             exact = _nearest(game, target, value, peaks, bounded)
@@ -101,9 +104,14 @@ def rationalise(
             touching = [point for point in bounded if risk.at(*point, game.budget) == value]
             # A split costs about as many steps for each coefficient as the degree, and a few more.
             proof = risk.at_most(value, touching, game.budget, work / (game.space.n + 4))
-            if proof.upper is not None:
+            covers: Tree | tuple[Cover, ...] | None = proof.tree
+            if proof.upper is None:
+                covers = covers_by_squares(
+                    game.risk, exact[game.space.variable], value, game.budget
+                )
+            if covers is not None:
                 lower = game.space.lower_bound(weights, cuts, game.budget)
-                return Bracket(lower, ProvedBound(value, Guarantee(exact, proof.tree)))
+                return Bracket(lower, ProvedBound(value, Guarantee(exact, covers)))
             if proof.peak is None:
                 break  # the work ran out
             bounded.append(proof.peak)
@@ -140,7 +148,11 @@ def _simplest_near(chance: Fraction, margin: Fraction) -> Fraction:
 
 
 def _nearest(
-    game: Faces, target: list[Fraction], value: Fraction, peaks: list[Point], bounded: list[Point]
+    game: Faces,
+    target: Sequence[Fraction],
+    value: Fraction,
+    peaks: list[Point],
+    bounded: list[Point],
 ) -> Exacts | None:
     """The learner nearest to `target` that has these peaks, and at most `value` at `bounded`."""
     size = game.space.size

@@ -6,12 +6,14 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
+from minimax.numerics.double_oracle import ProvedBound
 from minimax.numerics.rounding import rounded
 from minimax.statistical.iid import method_choice
 from minimax.statistical.iid.exact_oracle import exact_double_oracle
 from minimax.statistical.iid.newton import saddles
+from minimax.statistical.iid.quadratic import covers_by_squares
 from minimax.statistical.iid.rationalise import EARNEST, rationalise
-from minimax.statistical.iid.restricted_game import Bracket, Faces, SampleStage
+from minimax.statistical.iid.restricted_game import Bracket, Faces, Guarantee, SampleStage
 
 _SPARE_DIGITS = 8  # beyond the width, since small residuals do not mean equally small errors
 _BITS_PER_DIGIT = 4  # above log2(10)
@@ -36,9 +38,12 @@ def _more_digits(game: Faces, stage: SampleStage, width: Fraction) -> Bracket | 
     for saddle in saddles(game, stage, digits):
         cuts = [game.exact_cut(piece, rounded(point, 2**bits)) for piece, point in saddle.atoms]
         lower = game.space.lower_bound(rounded(saddle.weights, 2**bits), cuts, game.budget)
+        learner, level = game.space.rounded(saddle.learner, bits), lower.value + width / 2
+        if covers := covers_by_squares(game.risk, learner[game.space.variable], level, game.budget):
+            return Bracket(lower, ProvedBound(level, Guarantee(learner, covers)))
         # A bound that is found is at most the slack above the point of giving up: 3/4 of the width.
         upper, _ = game.exact_upper(
-            game.space.rounded(saddle.learner, bits),
+            learner,
             known_value=lower.value,
             slack=width / 2,
             give_up_above=lower.value + width / 4,

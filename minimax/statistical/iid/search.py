@@ -29,9 +29,12 @@ from minimax.statistical.iid.central_path import CentralPath
 from minimax.statistical.iid.restricted_game import Faces, SampleStage
 from minimax.statistical.iid.scores import Scores
 from minimax.statistical.iid.smoothing import soft_minima
+from minimax.statistical.iid.tidy import tidied_plays
 
 _BRIEF = 6e7  # coefficients of cells, about a second: a proof this short needs no rough one
 _ROUGH = 9e-4  # of the value: the width of a rough proof, at which a default call may end
+# Shares of the width. The smoothing ends so small that the chances which it adds can be removed.
+_LAST_SIZE, _FOR_SPECKS = 1 / 100, 1 / 4
 _PATIENCE = 15  # rounds in which the gap must halve; one or two are usual
 _FIRST_BARRIER = (
     3e-3  # the first learner mixes the actions whose risks are about this near the best
@@ -102,16 +105,20 @@ class NewtonSearch(Search[Atom, Floats]):
         return self._rounds_left > 0
 
     def _follow_path(self) -> None:
-        scores = self.scores
+        scores, last_size = self.scores, max(_LAST_SIZE * self.width, FINEST / 2)
         if self._path is None:
             least = min(self.least, self.high - self.width)
             self._path = CentralPath(scores, self._peaks, least, self.game.budget)
         else:
-            self._path.advance(self._peaks, self.width / 3)
+            self._path.advance(self._peaks, last_size)
         path = self._path
         path.centre()
+        plays = path.plays
+        if path.size < self.width:  # this round may be the last
+            path.descend(last_size)
+            plays = tidied_plays(scores, path.plays, path.atoms, _FOR_SPECKS * self.width)
 
-        learner = scores.learner(path.plays)
+        learner = scores.learner(plays)
         self._peaks = self.game.worst_points(learner, path.starts() + self._missed)
         highest, _ = self._peaks[0]
         if highest < self.high:

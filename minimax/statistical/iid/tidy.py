@@ -1,7 +1,7 @@
-"""Makes a prior that a search has found short and readable, at next to no cost in Bayes risk.
+"""Makes the strategies that a search has found short and readable, at next to no cost.
 
-A search leaves specks of weight, atoms that agree to many digits, and atoms that are all but equal
-to their images under a symmetry. Each remedy is only tried, and kept if the Bayes risk stays high.
+A search leaves specks of weight and of chance, atoms that agree to many digits, and atoms that are
+all but equal to their images under a symmetry. Each remedy is tried, and kept if it costs little.
 """
 
 from __future__ import annotations
@@ -14,8 +14,19 @@ from minimax.base.arrays import Floats
 from minimax.statistical.iid.scores import Atoms, Scores
 
 # The strengths that are tried, boldest first.
-_SPECKS = [10.0**-digits for digits in range(3, 14)]  # masses below it are dropped
+_SPECKS = [10.0**-digits for digits in range(2, 14)]  # masses below it are dropped
 _RADII = [10.0**-digits for digits in range(2, 7)]  # coordinates this near count as equal
+
+
+def tidied_plays(scores: Scores, plays: Floats, atoms: Atoms, allowance: float) -> Floats:
+    """Plays without specks, whose highest risk at the atoms is higher by at most `allowance`."""
+    most = scores.risks(atoms, plays).max() + allowance
+    for speck in _SPECKS:
+        tried = np.where(plays >= np.minimum(speck, plays.max(axis=0)), plays, 0)
+        tried /= tried.sum(axis=0)
+        if scores.risks(atoms, tried).max() <= most:
+            return tried
+    return plays
 
 
 def tidied(scores: Scores, atoms: Atoms, allowance: float) -> Atoms:

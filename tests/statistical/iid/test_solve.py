@@ -169,3 +169,45 @@ def test_faces_that_merging_would_make_unequal():
     game = mm.SupervisedProblem([[2, 2], [0, 2], [1, 1]], proper=True)
     solution = mm.verify(mm.iid_value(game, 1, realizable=True))
     assert naive.bayes_risk(game.to_table(), 1, solution.prior) == solution.lower > 0
+
+
+def test_thirty_digits_where_the_worst_distributions_form_a_ridge():
+    game = mm.Problem([[7, 0, 2, 1], [0, 7, 0, 3], [5, 1, 1, 4], [4, 9, 0, 0]])
+    solution = mm.verify(mm.iid_value(game, 1, tol=1e-30))
+    assert solution.upper - solution.lower <= F(1, 10**30)
+    assert naive.near(solution, "1.0312557413")
+
+
+def test_a_fraction_where_the_worst_distributions_form_a_ridge():
+    assert mm.verify(mm.iid_value(mm.Problem([[6, 0, 0], [0, 2, 7], [5, 5, 1]]), 1)).exact == F(
+        7, 8
+    )
+
+
+@pytest.mark.parametrize(
+    "scale", [F(1, 10**9), F(1, 10**400), 10**400], ids=["small", "tiny", "huge"]
+)
+def test_the_default_has_the_same_digits_at_every_scale(scale):
+    game = mm.Problem([[cell * scale for cell in row] for row in LOPSIDED.loss])
+    solution = mm.verify(mm.iid_value(game, 5))
+    assert abs(solution.lower / scale - F("0.1378643306")) < F(1, 10**8)
+    assert abs(solution.upper / scale - F("0.1378643306")) < F(1, 10**8)
+
+
+@pytest.mark.parametrize(("problem", "n"), [("thresholds:2", 100), ("thresholds:3", 12)])
+def test_a_realizable_game_holds_only_the_samples_that_can_occur(problem, n):
+    solution = mm.verify(mm.iid_value(problem, n, realizable=True, memory_limit=10**8))
+    table = solution._question.table
+    assert all(map(table.allows, solution._proof.learner))
+    assert solution.upper - solution.lower <= F(1, 10**9)
+
+
+@pytest.mark.parametrize("proper", [False, True], ids=["improper", "proper"])
+def test_a_realizable_learner_plays_after_every_sample(proper):
+    problem = P.thresholds(2, proper=proper)
+    solution = mm.iid_value(problem, 3, realizable=True)
+    score = mm.worst_risk(problem, solution.learner, 3, realizable=True)
+    assert naive.overlap(solution, score)
+    contradictory = [*problem.outcomes[:2], problem.outcomes[0]]
+    even = (F(1, 3),) * 3 if proper else ((F(1, 2),) * 2,) * 2
+    assert solution.learner(contradictory) == even
