@@ -24,20 +24,16 @@ from minimax.statistical.algebraic.proof import Steps
 from minimax.statistical.algebraic.system import System
 
 _BRIEF = 10**7  # the work of a resultant that FLINT finishes within a tenth of a second
-# A resultant within both limits factors in about a second.
-_MOST_TERMS, _MOST_BITS = 20_000, 10**7
+# Resultants of up to so many bits, in one unknown and in more, factor within a second or two.
+_MOST_BITS, _MOST_BITS_IN_SEVERAL = 5_000_000, 1_500_000
 
 
 class Size(NamedTuple):
     """Estimates for a resultant, from the degrees and the heights of its two polynomials."""
 
     terms: int
-    bits: int  # of all its coefficients together
     work: int
-
-    @property
-    def fits(self) -> bool:
-        return self.terms <= _MOST_TERMS and self.bits <= _MOST_BITS
+    fits: bool  # whether it is small enough to factor
 
 
 def size_of(first: fmpq_mpoly, second: fmpq_mpoly, unknown: int) -> Size:
@@ -51,7 +47,8 @@ def size_of(first: fmpq_mpoly, second: fmpq_mpoly, unknown: int) -> Size:
         math.comb(len(first) + b, b) * math.comb(len(second) + a, a),
     )
     bits = terms * (64 + b * _height(first) + a * _height(second))
-    return Size(terms, bits, bits * a * b)
+    most = _MOST_BITS if len(degrees) <= 1 else _MOST_BITS_IN_SEVERAL
+    return Size(terms, bits * a * b, bits <= most)
 
 
 def _degrees(first: fmpq_mpoly, second: fmpq_mpoly, unknown: int) -> dict[int, int]:
@@ -124,7 +121,8 @@ class Eliminator:
         """A polynomial without this unknown that vanishes at the root. It may be 0."""
         if not size_of(first, second, unknown).fits:
             raise LimitError(
-                f"A resultant is past the limit of {_MOST_TERMS:,} terms and {_MOST_BITS:,} bits."
+                f"A resultant is past the limit of {_MOST_BITS:,} bits in one unknown, or "
+                f"{_MOST_BITS_IN_SEVERAL:,} in several."
             )
         return self._vanishing(resultant(first, second, unknown, self.budget), spare)
 

@@ -36,5 +36,5 @@ def test_a_time_limit_strikes_within_one_resultant(clock):
 def test_the_check_refuses_a_resultant_that_would_be_slow_to_factor(monkeypatch):
     solution = SAMPLES["algebraic_resultants"]()
     monkeypatch.setattr(elimination, "_MOST_BITS", 100)
-    with pytest.raises(mm.LimitError, match="and 100 bits"):
+    with pytest.raises(mm.LimitError, match="limit of 100 bits"):
         mm.verify(solution)
