@@ -32,7 +32,10 @@ def test_a_proof_is_rejected_for_every_other_kind_of_claim(name):
     others = {other.kind: other for other in map(mm.load, map(saved, SAMPLES))}
     for kind, other in others.items():
         if kind != solution.kind:
-            question = dataclasses.replace(other._question, problem=solution.problem, n=solution.n)
+            try:
+                question = other._question.ask(solution.problem, solution.n, **other.options)
+            except mm.InputError:
+                continue  # such a claim has no meaning, and no file can hold it
             with pytest.raises(mm.CertificateError):
                 mm.verify(dataclasses.replace(solution, _question=question, lower=F(10**6)))
 
