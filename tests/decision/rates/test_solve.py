@@ -8,6 +8,7 @@ from minimax.decision.rates import model, solve
 from minimax.decision.rates.model import Model
 from minimax.numerics.bernstein.box import branch
 from minimax.numerics.bernstein.box.bernstein import Splitter
+from minimax.numerics.bernstein.box.branch import Partition
 from tests.decision.rates.samples import COSTLY, TEST
 from tests.decision.rules import naive
 
@@ -177,15 +178,23 @@ def test_a_rule_that_takes_a_dominated_action_pays_for_it():
     assert mm.verify(mm.worst_risk(game, lambda counts: [1, 0, 0], 2)).exact == 7
 
 
-@pytest.mark.parametrize("step", ["root", "split", "scores"])
+@pytest.mark.parametrize("step", ["root", "box", "halving", "scores"])
 def test_the_bounds_hold_if_floats_err_as_far_as_they_may(step, monkeypatch):
-    """Each error is a little less than its own allowance, and the others are taken away."""
+    """Each error is a little less than its own allowance, and more than the others together."""
     coefficients, apply, scores = Model.coefficients, Splitter._apply, model.scores
+    box = (F(1, 5), F(4, 5)) if step == "box" else (0, 1)
+
+    def split_too_low(splitter, cell, axis, share, mirrored):
+        is_affected = (share == F(1, 2)) == (step == "halving")
+        return apply(splitter, cell, axis, share, mirrored) - 3.5e-14 * is_affected
+
     if step == "root":
-        monkeypatch.setattr(Model, "coefficients", lambda *a: [c - 3e-15 for c in coefficients(*a)])
+        monkeypatch.setattr(Model, "coefficients", lambda *a: [c - 5e-15 for c in coefficients(*a)])
         monkeypatch.setattr(branch, "split_bound", lambda _: 0)
-    elif step == "split":
-        monkeypatch.setattr(Splitter, "_apply", lambda *a, **k: apply(*a, **k) - 1e-14)
-    else:
+    elif step == "scores":
         monkeypatch.setattr(model, "scores", lambda *a: scores(*a) * (1 + 2e-15))
-    mm.verify(mm.minimax_risk(mm.RateProblem([((0, 1), [[1, -1], F(1, 3)])], regret=True), 40))
+    else:
+        monkeypatch.setattr(Splitter, "_apply", split_too_low)
+    if step == "box":
+        monkeypatch.setattr(branch, "Partition", lambda steps, top, _: Partition(steps, top, 0))
+    mm.verify(mm.minimax_risk(mm.RateProblem([(box, [[1, -1], F(1, 3)])], regret=True), 40))

@@ -47,6 +47,13 @@ def test_rounding_the_prior_only_lowers_its_bound(seed):
     assert -F(1, 2**100) < bayes_regret(forms, question.n, prior, Budget()) <= 0
 
 
+def test_rounding_a_product_only_lowers_the_bound():
+    """These weights and chances are short enough to be kept exactly, but their products are not."""
+    forms = form_game(game_of(SeqQuestion(mm.Problem([[0, 0]]), 2), Budget()), Budget())
+    uneven = F(1, 2) + F(1, 2**80), F(1, 2) - F(1, 2**80)
+    assert bayes_regret(forms, 2, tuple((weight, uneven) for weight in uneven), Budget()) < 0
+
+
 def test_rounding_a_weight_only_lowers_the_bound():
     thirds = (F(1, 3), PRIOR[0][1]), (F(2, 3), PRIOR[1][1])
     lower, _ = check(QUESTION, replace(PROOF, prior=thirds), Budget())
