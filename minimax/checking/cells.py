@@ -21,7 +21,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -32,6 +32,7 @@ from minimax.checking.basics import require, whole_numbers
 from minimax.core.proof import Cells
 
 Vertices = tuple[Distribution, ...]
+Value = TypeVar("Value", Fraction, Array)
 Mix = Callable[[Array, Array], Array]  # of a coefficient and its neighbour along an edge
 Move = tuple[int, int, Fraction | None]  # the new vertex (1 - t) v_i + t v_j, or a fold of i onto j
 Coefficients = Sequence[Fraction | int] | Sequence[Sequence[Fraction | int]]
@@ -129,15 +130,15 @@ def chances(
 
 
 def one_more_draw(
-    k: int, n: int, value: Callable[[Histogram, int], Any], *, budget: Budget
-) -> list[Any]:
+    k: int, n: int, value: Callable[[Histogram, int], Value], *, budget: Budget
+) -> list[Value]:
     """The coefficients of ``E value(h, z)``, where h is the histogram of n draws and z is one more.
 
     Given the histogram H of all n + 1 draws, the last of them is z with chance ``H[z] / (n + 1)``.
     A value is a rational number, or an array of them.
     """
     share = Fraction(1, n + 1)
-    coefficients = []
+    coefficients: list[Value] = []
     for h in budget.watch(histograms(k, n + 1, budget)):
         terms = (count * value(plus(h, z, -1), z) for z, count in enumerate(h) if count)
         coefficients.append(share * sum(terms))
@@ -149,18 +150,18 @@ def maximum(
     k: int,
     degree: int,
     cells: Cells,
-    floor: Fraction,
+    known_value: Fraction,
     *,
     budget: Budget,
 ) -> Fraction:
     """An upper bound for a polynomial: the largest coefficient of any final cell.
 
-    `floor` only saves work. It is a level that the bound may meet exactly, and below which the
-    bound need not be sharp. So for the largest of several polynomials, pass the bound so far.
+    `known_value` only saves work. The bound may meet it exactly, and need not be sharp below it. So
+    for the largest of several polynomials, pass the bound so far.
 
     Every cell is bounded roughly, and only those that may be the highest are computed precisely.
     Numbers grow by `degree` bits with every split, so a high degree is first tried with rounding.
-    Rounding can never prove equality with `floor`, so a result that near is computed exactly.
+    Rounding can never prove equality with `known_value`, so a result that near is computed exactly.
     """
     root = whole_simplex(coefficients, k)
     seconds = _second_children(cells, k, budget)
@@ -172,7 +173,7 @@ def maximum(
         stack: list[tuple[int, Cell, Move | None]] = [(0, root, None)]
         while stack:
             position, cell, move = stack.pop()  # the cell is still that from which the move leads
-            if rough[position] <= max(bound, floor) / unit:
+            if rough[position] <= max(bound, known_value) / unit:
                 bound = max(bound, int(rough[position]) * unit)
                 continue
             cell = _rounded_up(_after(cell, degree, move, budget) if move else cell, bits)
@@ -185,7 +186,7 @@ def maximum(
 
     if degree > _SHORT_DEGREE:
         rounded_up = highest(_BITS)
-        if not floor < rounded_up <= floor + _NEAR:
+        if not known_value < rounded_up <= known_value + _NEAR:
             return rounded_up
     return highest(None)
 

@@ -1,4 +1,4 @@
-"""Convex games with i.i.d. data. `convex.sequential` defines the losses, the floors and the walls.
+"""Convex games with i.i.d. data. `convex.sequential` defines the losses and their minorants.
 
 **The game.** Nature picks a distribution P over the k outcomes. The learner sees n draws from it
 and picks a point w. Its excess risk is ``E L_P(w) - phi(P)``, where L_P is the mean loss under P
@@ -9,7 +9,7 @@ A stochastic adversary in the online game is the same game, averaged over the si
 **The search** is a double oracle. Against finitely many distributions the best learner is one conic
 program, whose duals are a prior. The distributions that are worst for that learner then join it.
 
-**The lower bound** is the prior's Bayes value. After each histogram, no point beats a floor under
+**The lower bound** is the prior's Bayes value. After each histogram, no point beats a minorant of
 the loss that the posterior expects, and each distribution's least risk is at most that of a point.
 
 **The upper bound** is the learner's worst case. Its expected loss is a polynomial in P, which on a
@@ -25,6 +25,6 @@ a Dirichlet prior. When n is a square its numbers are rational, and the value is
 >>> print(mm.iid_value(mm.problems.square_loss(), 4))
 1/36
 
-**The modules.** `solve` chooses between `dirichlet` and the double oracle's `arena`, whose upper
-bounds come from `ceiling`. `check` derives both bounds again, with its own `risks`.
+**The modules.** `solve` chooses between `dirichlet` and the double oracle's `restricted_game`,
+whose upper bounds come from `excess_risk`. `check` derives both again, with its own `risks`.
 """

@@ -23,6 +23,7 @@ from minimax.base.budget import Budget
 from minimax.base.limits import power
 from minimax.base.numbers import point_mass
 from minimax.convex.iid.proof import DirichletRule
+from minimax.core.algebraic import Algebraic
 from minimax.core.proof import Prior, Proved
 
 # The weights of `finite_prior` have about `_NODE_BITS` * n bits. At this n that takes seconds.
@@ -32,8 +33,13 @@ _LISTED_BITS = 2**27  # of all the weights together: 16 MB
 _NODE_BITS = 100
 
 
-def constant_risk(k: int, scale: Fraction, n: int, width: Fraction) -> Proved:
-    """The value exactly if n is a square, and otherwise to within a positive `width`."""
+def constant_risk(
+    k: int, scale: Fraction, n: int, width: Fraction, value: Algebraic | None = None
+) -> Proved:
+    """The value exactly if n is a square, and otherwise to within a positive `width`.
+
+    The proof also carries an irrational `value` that is given.
+    """
     # Cutting sqrt(n) by less than 1 / steps leaves |A^2 - n| < 2 sqrt(n) / steps, and so the risk
     # varies with P by less than 2 / steps, times the scale.
     steps = 2 ** math.ceil(2 * scale / width).bit_length()
@@ -45,7 +51,7 @@ def constant_risk(k: int, scale: Fraction, n: int, width: Fraction) -> Proved:
     # With A <= sqrt(n) the variance outweighs the bias, so the uniform P is the worst.
     upper = at_vertex * n / (n + strength) ** 2
     lower = at_vertex * strength / ((strength + 1) * (n + strength))
-    return Proved(lower, upper, DirichletRule(strength))
+    return Proved(lower, upper, DirichletRule(strength, value))
 
 
 def finite_prior(k: int, n: int, strength: Fraction, budget: Budget) -> Prior | None:

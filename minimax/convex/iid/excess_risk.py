@@ -2,7 +2,7 @@
 
 The learner's expected loss is a polynomial in P, which `branch.bound` bounds cell by cell. The
 least risk is subtracted as a variance if the losses are squared distances, and otherwise as the
-plane through its floors at a cell's vertices, which lies below it because it is concave.
+plane through its lower bounds at a cell's vertices, which lies below it because it is concave.
 """
 
 from __future__ import annotations
@@ -13,9 +13,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
-from numpy.typing import NDArray
 
-from minimax.base.arrays import Floats
+from minimax.base.arrays import Exacts, Floats
 from minimax.base.budget import Budget
 from minimax.base.errors import LimitError
 from minimax.base.numbers import Distribution, point_mass
@@ -29,13 +28,11 @@ from minimax.numerics.bernstein.simplex import bernstein, branch
 from minimax.numerics.bernstein.simplex.tree import Move
 from minimax.numerics.integers import over_common
 
-Exact = NDArray[np.object_]  # of fractions, or of Python's integers
-
 _ROUNDOFF = Fraction(1, 2**53)  # the relative error of one operation in floats
 _ABSOLUTE = Fraction(1, 2**100)  # covers underflow, and the check's rounding of cells to 2^-256
 _VERTEX_GRID = 2**52  # two multiples of 1 / this in [0, 1] have an exact mean in floats
 _LEAST_REGRET = 1e-300  # keeps a reciprocal finite
-_VERTEX_BYTES = 3000  # a vertex, with its floor
+_VERTEX_BYTES = 3000  # a vertex, with its minorant
 
 
 class ExcessRisk:
@@ -79,8 +76,8 @@ class ExcessRisk:
         parts = [hist.probabilities(points, size) for size in self.budget.watch(self.sizes)]
         return np.hstack(parts) / len(self.sizes)
 
-    def exact_chances(self, point: Distribution) -> tuple[Exact, int]:
-        """The same for one point, as integers over a denominator."""
+    def exact_chances(self, point: Distribution) -> tuple[Exacts, int]:
+        """The `chances` under one point, exactly, as integers over a denominator."""
         weights, scale = over_common(point)
         top = self.sizes[-1]
         parts = [
@@ -89,7 +86,7 @@ class ExcessRisk:
         ]
         return np.concatenate(parts), scale**top * len(self.sizes)
 
-    def expected(self, losses: Exact, point: Distribution) -> Fraction:
+    def expected(self, losses: Exacts, point: Distribution) -> Fraction:
         """The learner's exact expected loss."""
         chances, scale = self.exact_chances(point)
         numerators, common = over_common(losses @ np.array(point, dtype=object))
@@ -114,7 +111,7 @@ class ExcessRisk:
         return total[:, None]
 
     def bound(
-        self, losses: Exact, *, known_value: float, slack: float, give_up_above: float = math.inf
+        self, losses: Exacts, *, known_value: float, slack: float, give_up_above: float = math.inf
     ) -> tuple[branch.Bound, UpperBound | None]:
         """`branch.bound` for a learner whose losses are at most `losses`, with its proof."""
         float_losses = losses.astype(float)
@@ -135,13 +132,13 @@ class ExcessRisk:
             return found, None
 
         if guide is None:
-            subtracted, floors = np.max(np.asarray(self.variances)), {}
+            subtracted, minorants = np.max(np.asarray(self.variances)), {}
         else:
             subtracted = max(abs(self.offset(key)) for key in guide.seen)
-            floors = {vertex: self.least(vertex).minorant for vertex in map(_vertex, guide.seen)}
+            minorants = {vertex: self.least(vertex).minorant for vertex in map(_vertex, guide.seen)}
         error = self._rounding(Fraction(np.abs(float_losses).max()) + Fraction(subtracted))
         proof = UpperBound(
-            found.tree.cells(self.budget)[0], by_variance=guide is None, floors=floors
+            found.tree.cells(self.budget)[0], by_variance=guide is None, floors=minorants
         )
         return replace(found, upper=found.upper + error), proof
 
@@ -166,19 +163,19 @@ class ExcessRisk:
 
         Underflow adds at most 2^-1075 to a result, which later means do not enlarge: `_ABSOLUTE`
         covers any number of those that fits in memory. Nothing overflows, since `balls.above`
-        refuses a loss or a floor past 2^900 and the counts are below 2^40. An infinite variance
+        refuses a loss or a bound past 2^900 and the counts are below 2^40. An infinite variance
         makes `branch.bound` refuse the coefficients.
         """
         roundings = 3 + (len(self.sizes) + 1) * (self.k + 2)
         return 2 * roundings * _ROUNDOFF * size + _ABSOLUTE
 
     def bound_on(
-        self, losses: Exact, points: Sequence[Distribution]
+        self, losses: Exacts, points: Sequence[Distribution]
     ) -> tuple[Fraction, Distribution, UpperBound]:
         """An exact bound over a list of distributions, the worst of them, and the proof."""
         upper, worst = max((self.expected(losses, p) - self.least(p).lower, p) for p in points)
-        floors = {point: self.least(point).minorant for point in points}
-        return upper, worst, UpperBound(cells=(), by_variance=False, floors=floors)
+        minorants = {point: self.least(point).minorant for point in points}
+        return upper, worst, UpperBound(cells=(), by_variance=False, floors=minorants)
 
     def best_losses(self, key: bytes) -> Floats:
         """The losses of the best point, at the vertex whose floats are these bytes."""
@@ -188,7 +185,7 @@ class ExcessRisk:
         return self._best_losses[key]
 
     def offset(self, key: bytes) -> float:
-        """Minus a floor under the least risk, at the vertex whose floats are these bytes."""
+        """Minus a lower bound on the least risk, at the vertex whose floats are these bytes."""
         if key not in self._offsets:
             self.budget.require(len(self._offsets), "vertices", _VERTEX_BYTES, "Use a larger tol")
             self._offsets[key] = -float(self.least(_vertex(key)).lower)

@@ -17,13 +17,13 @@ class UpperBound:
     """What bounds a learner's excess risk from above, over all distributions."""
 
     cells: Cells  # a partition of the simplex; empty if the distributions are listed
-    by_variance: bool  # the losses are squared distances, so the least risk needs no floors
+    by_variance: bool  # the losses are squared distances, so the least risk needs no planes
     floors: Mapping[Distribution, Minorant]  # under the least risk, at each vertex or listed point
 
 
 @dataclass(frozen=True)
 class ConvexSample(Proof):
-    """A learner with a ceiling over its risk, and a prior with floors under every learner."""
+    """A learner with an upper bound on its risk, and a prior with minorants of the best loss."""
 
     method = "convex sample"
     walls: BoundingBox

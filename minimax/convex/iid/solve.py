@@ -15,7 +15,7 @@ from minimax.base.budget import Budget
 from minimax.convex.iid.check import constant_risk_value
 from minimax.convex.iid.dirichlet import constant_risk
 from minimax.convex.iid.excess_risk import ExcessRisk
-from minimax.convex.iid.proof import ConvexSample, DirichletRule
+from minimax.convex.iid.proof import ConvexSample
 from minimax.convex.iid.restricted_game import Points
 from minimax.convex.sets.balls import searching
 from minimax.convex.sets.enclosures import program_of
@@ -46,15 +46,11 @@ def solve(question: Question, tol: Fraction, budget: Budget) -> Iterator[Proved]
     applies = is_brier and not question.online and not question.distributions
     # At other n the search is preferred while it can reach tol, since its prior is far shorter.
     if family and applies and (math.isqrt(n) ** 2 == n or tol < _FINEST * family.scale):
-        k = len(family.corners)
-        found = constant_risk(
-            k, family.scale, n, tol or EXACT_WIDTH * min(family.scale, Fraction(1))
-        )
-        if found.width and not tol:
+        k, width = len(family.corners), tol or EXACT_WIDTH * min(family.scale, Fraction(1))
+        value = None
+        if not tol and math.isqrt(n) ** 2 != n:
             value = constant_risk_value(family.scale * Fraction(k - 1, k), n)
-            assert isinstance(found.proof, DirichletRule)
-            found = replace(found, proof=replace(found.proof, algebraic=value))
-        yield found
+        yield constant_risk(k, family.scale, n, width, value)
     else:
         yield from search(question, tol, budget)
 

@@ -15,10 +15,10 @@ so does the regret that is still to come:
 There are C(n + k, k) histograms, and each takes one small convex program.
 
 **The proof.** A conic solver's answer is only a hint. A minimum is bounded from above by a point
-that is proved to lie in the set. It is bounded from below by a *floor*: a sum of tangent planes
+that is proved to lie in the set. It is bounded from below by a *minorant*: a sum of tangent planes
 whose slopes nearly cancel. What is left of the slope is charged against the size of the set, which
-*walls*, made of the constraints' tangent planes, prove. All of this is evaluated in rationals and
-in balls, which are intervals that surely hold the true value. So the answer is an interval.
+a *bounding box* of the constraints' tangent planes proves. All of this is evaluated in rationals
+and in balls, which are intervals that surely hold the true value. So the answer is an interval.
 
 **An example.** With the square loss on [0, 1] and n = 1, the best point in hindsight loses nothing.
 The point 1/2 loses 1/4 on either outcome. The tangents of ``w^2`` and ``(w - 1)^2`` at 1/2 have
@@ -28,9 +28,6 @@ slopes 1 and -1, so their mean is the constant 1/4, which no point beats against
 >>> round(float(mm.seq_value(mm.problems.square_loss(), 1)), 9)
 0.25
 
-**The modules.** `solve` runs the recursion, unless `convex.closed_forms` has solved it. `minima`
-bounds one minimum (`families`, for log loss and Brier's loss), with the set from `domain`, the
-floors from `tangents` and the arithmetic of `balls`. `check` runs the recursion again with its own
-`enclosures` and `formulas`. The two sides share only `precision`. `descent` is the step of the
-gradient descent learner.
+**The modules.** `solve` runs the recursion, unless `convex.closed_forms` has solved it, and `check`
+runs it again. Each single minimum is bounded in `convex.sets`.
 """

@@ -40,8 +40,8 @@ def _at_the_end(game: DecisionSet, proof: ConvexRecursion, h: Histogram) -> Boun
     """W is minus the least total loss in hindsight, so the two bounds on that change places."""
     n = sum(h)
     weights = frequencies(h)
-    _, floor = entry(proof.floors, h)
-    return -n * game.at_most(proof.points[h], weights), -n * game.at_least(floor, weights)
+    _, minorant = entry(proof.floors, h)
+    return -n * game.at_most(proof.points[h], weights), -n * game.at_least(minorant, weights)
 
 
 def _one_round(game: DecisionSet, proof: ConvexRecursion, h: Histogram, later: Layer) -> Bounds:
@@ -49,9 +49,9 @@ def _one_round(game: DecisionSet, proof: ConvexRecursion, h: Histogram, later: L
     later_lows, later_highs = zip(*(later[plus(h, z)] for z in range(game.k)))
 
     # A maximum over z is at least the mean under the adversary's distribution, whatever w is.
-    weights, floor = entry(proof.floors, h)
+    weights, minorant = entry(proof.floors, h)
     check_distribution(weights, game.k, "Adversary")
-    mean = game.at_least(floor, weights) + dot(weights, later_lows)
+    mean = game.at_least(minorant, weights) + dot(weights, later_lows)
     lower, _ = ends(rational(mean))  # rounded down, or it would grow longer every round
 
     # A minimum over w is at most its value at the learner's point.

@@ -21,8 +21,8 @@ class ConvexRecursion(Proof):
     walls: BoundingBox
     # The learner's point. After n outcomes it is the best point in hindsight.
     points: Mapping[Histogram, Play]
-    # The adversary's distribution, and a floor under the loss that it expects of any point. After
-    # n outcomes the distribution is their frequencies.
+    # The adversary's distribution, and a minorant of the loss that it expects of any point.
+    # After n outcomes the distribution is their frequencies.
     floors: Mapping[Histogram, tuple[Distribution, Minorant]]
 
 

@@ -24,8 +24,8 @@ from minimax.numerics.linear import exact_lp
 _POINT_BITS = 56  # a point keeps this many binary places of its width: a few more than a float has
 # A repair tries these shares of the way to the centre, from a float's last bit up to a half.
 _RETREATS = tuple(Fraction(1, 2**bits) for bits in range(52, 0, -3))
-_WALL_DISTANCES = (1e-5, 1e-2)  # a wall's planes are taken this near to an extreme point
-_WALL_REACH = 1e3  # the program for a wall may look this many widths away, as the size is unproved
+_SIDE_DISTANCES = (1e-5, 1e-2)  # a side of the box takes planes this near to an extreme point
+_SIDE_REACH = 1e3  # the program for a side may look this many widths away, as the size is unproved
 
 
 class Domain:
@@ -53,7 +53,7 @@ class Domain:
             2 ** (_POINT_BITS - min(0, math.frexp(width)[1])) for width in self.extent.widths
         ]
         self.centre = self._centre()
-        self.bounding_box, self.radius = self._walls()
+        self.bounding_box, self.radius = self._bounding_box()
 
     def block(self, functions: Sequence[Expression]) -> Block:
         """The set as a conic program, with bounds on these functions."""
@@ -171,26 +171,26 @@ class Domain:
                 self.inequalities.remove(candidate)
                 self.equalities.append(candidate)
 
-    def _walls(self) -> tuple[BoundingBox, Fraction]:
+    def _bounding_box(self) -> tuple[BoundingBox, Fraction]:
         """Planes that give ``±w_i <= height + leak * max|w|``, and so a bound on ``max|w|``."""
         size = self.program.dimension
         sides = [(i, sign) for sign in (1, -1) for i in range(size)]
-        walls = []
+        box = []
         height = leak = Fraction(0)
         for (i, sign), extreme in zip(sides, self.extent.extremes):
-            tangents = Tangents(self.landscape, (), extreme, self.scale, _WALL_REACH * self.scale)
-            for distance in _WALL_DISTANCES:
+            tangents = Tangents(self.landscape, (), extreme, self.scale, _SIDE_REACH * self.scale)
+            for distance in _SIDE_DISTANCES:
                 tangents.surround(distance)
-            walls.append(tangents.wall(-sign * np.eye(1, size, i)[0]) or ())
-            constant, slope = self.landscape.combined(walls[-1], ())
+            box.append(tangents.under_linear(-sign * np.eye(1, size, i)[0]) or ())
+            constant, slope = self.landscape.combined(box[-1], ())
             slope[i] = slope.get(i, ZERO) - sign
             height = max(height, above(-constant))
             leak = max(leak, above(sum(map(abs, slope.values()))))
-        if leak > Fraction(1, 2):  # a wall that was found leaks about 1e-16, and a missing one 1
+        if leak > Fraction(1, 2):  # a side that was found leaks about 1e-16, and a missing one 1
             raise LimitError(
                 "The set could not be proved bounded. Add plain bounds on the variable."
             )
-        return tuple(walls), height / (1 - leak)
+        return tuple(box), height / (1 - leak)
 
 
 def _affine_value(expression: Expression, point: Sequence[Fraction]) -> Fraction:

@@ -1,10 +1,10 @@
 """The check's two bounds on a least weighted loss, ``min_w sum_z weights[z] f_z(w)``.
 
-From above it is bounded by the loss of any point of the set. From below it is bounded by a *floor*,
-which is a sum of tangent planes. A convex function lies above each of its tangents. On the set,
+From above it is bounded by the loss of any point of the set. From below it is bounded by a
+*minorant*, a sum of tangent planes. A convex function lies above each of its tangents. On the set,
 every inequality is at most 0 and every equality is 0, so their tangents may be added as well. The
 sum is one plane ``constant + slope · w``, and where every coordinate is within `radius` of 0 it is
-at least ``constant - radius * sum_i |slope_i|``. A good floor has slopes that nearly cancel.
+at least ``constant - radius * sum_i |slope_i|``. A good minorant has slopes that nearly cancel.
 """
 
 from __future__ import annotations
@@ -37,10 +37,10 @@ def program_of(question: Question) -> ConvexProgram:
 
 
 @contextlib.contextmanager
-def decision_set(question: Question, walls: BoundingBox, budget: Budget) -> Iterator[DecisionSet]:
+def decision_set(question: Question, box: BoundingBox, budget: Budget) -> Iterator[DecisionSet]:
     """The set of a convex problem, with the precision that its methods need."""
     with precise():
-        yield DecisionSet(program_of(question), walls, budget)
+        yield DecisionSet(program_of(question), box, budget)
 
 
 def frequencies(counts: Sequence[int]) -> Distribution:
@@ -55,7 +55,7 @@ class DecisionSet:
     constant alike, so it cancels in every regret and excess risk, and a huge one would cost digits.
     """
 
-    def __init__(self, program: ConvexProgram, walls: BoundingBox, budget: Budget) -> None:
+    def __init__(self, program: ConvexProgram, box: BoundingBox, budget: Budget) -> None:
         self.program = program
         self.budget = budget
         self.k = len(program.losses)
@@ -64,20 +64,20 @@ class DecisionSet:
         self._inequalities = [Formula(g) for g in budget.watch(program.inequalities)]
         self._equalities = [Formula(g) for g in budget.watch(program.equalities)]
         self._functions = self._losses + self._inequalities + self._equalities
-        self.radius = rational(self._radius(walls))
+        self.radius = rational(self._radius(box))
 
-    def _radius(self, walls: BoundingBox) -> Fraction:
-        """Each wall gives ``±w_i <= height + leak * m``, where m is the largest ``|w_j|``.
+    def _radius(self, box: BoundingBox) -> Fraction:
+        """Each side gives ``±w_i <= height + leak * m``, where m is the largest ``|w_j|``.
 
         One of the left sides is m itself, so ``m <= max(height) / (1 - max(leak))``.
         """
         dimension = self.program.dimension
-        require(len(walls) == 2 * dimension, "Bounded set", "each coordinate needs two walls")
+        require(len(box) == 2 * dimension, "Bounded set", "each coordinate needs two walls")
         sides = [(i, sign) for sign in (1, -1) for i in range(dimension)]
         height = leak = Fraction(0)
-        for (i, sign), wall in zip(sides, walls):
+        for (i, sign), planes in zip(sides, box):
             # With no weight on the losses, constant + slope · w is at most 0 on the set.
-            constant, slope = self._plane(wall, [Fraction(0)] * self.k)
+            constant, slope = self._plane(planes, [Fraction(0)] * self.k)
             slope[i] = slope.get(i, ZERO) - sign
             height = max(height, ends(-constant)[1])
             leak = max(leak, ends(_steepness(slope))[1])
@@ -106,19 +106,19 @@ class DecisionSet:
         bounds = self.losses(point, needed=weights)
         return sum((weight * high for weight, (_, high) in zip(weights, bounds)), Fraction(0))
 
-    def at_least(self, floor: Minorant, weights: Sequence[Fraction]) -> Fraction:
+    def at_least(self, minorant: Minorant, weights: Sequence[Fraction]) -> Fraction:
         """A lower bound on the least weighted loss. No weight may be negative."""
-        constant, slope = self._plane(floor, weights)
+        constant, slope = self._plane(minorant, weights)
         low, _ = ends(constant - self.radius * _steepness(slope))
         return low
 
-    def _plane(self, floor: Minorant, weights: Sequence[Fraction]) -> tuple[Real, Slope]:
+    def _plane(self, minorant: Minorant, weights: Sequence[Fraction]) -> tuple[Real, Slope]:
         """The constant and the slope of a plane that lies below the weighted loss on the set."""
         first_equality = self.k + len(self._inequalities)
         shares = [Fraction(0)] * self.k
         constant: Real = ZERO
         slope: Slope = {}
-        for index, point, share in self.budget.watch(floor):
+        for index, point, share in self.budget.watch(minorant):
             require(0 <= index < len(self._functions), "Floor", "a plane names no function")
             require(len(point) == self.program.dimension, "Floor", "a plane has the wrong length")
             # Only an equality is 0 on the set, whatever its sign.

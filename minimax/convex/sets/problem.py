@@ -45,7 +45,7 @@ class Enlarged(NamedTuple):
     factor: int
 
     def restored(self, minorant: Minorant) -> Minorant:
-        """The same minorant for the user's losses, in which the constraints count for less."""
+        """A minorant rewritten for the user's losses, in which the constraints count for less."""
         return tuple(
             (index, point, share if index < self.minima.k else share / self.factor)
             for index, point, share in minorant
@@ -93,15 +93,18 @@ def span_that_matters(minima: Minima) -> Fraction:
 
     As for a table, a regret does not count in full if it dwarfs the largest regret of the safest
     point, which bounds the value. So a part of the set that nobody needs does not set the scale.
+    If floats cannot tell that regret from 0, there is no scale but that of the whole set.
     """
     span = Fraction(minima.span)
-    # Each pass finds that regret to a small share of the span so far, until it is pinned down.
-    while span > _DWARFING:
-        _, found = safest(minima, span / _DWARFING**2)
-        if _DWARFING * found.upper > span / 2:
-            break
-        span = max(_DWARFING * found.upper, Fraction(1))
-    return span
+    if span <= _DWARFING:
+        return span
+    _, rough = safest(minima, span / _DWARFING**2)
+    if _DWARFING * rough.upper > span:
+        return span
+    bests, found = safest(minima, Fraction(0))
+    if found.lower <= max(best.upper - best.lower for best in bests):
+        return span
+    return min(span, max(_DWARFING * found.upper, Fraction(1)))
 
 
 def span_of(question: Question, budget: Budget) -> Fraction:

@@ -12,9 +12,8 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 import numpy as np
-from numpy.typing import NDArray
 
-from minimax.base.arrays import Floats
+from minimax.base.arrays import Floats, Ints
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution
 from minimax.convex.sets.balls import ZERO, Function, Infinite, Real, Slope, accumulate, exact
@@ -122,7 +121,7 @@ class Tangents:
             self._planes.append((index, where))
             self._rows.append(row)
 
-    def wall(self, cost: Floats) -> Minorant | None:
+    def under_linear(self, cost: Floats) -> Minorant | None:
         """The planes of the constraints that bound ``cost · w`` from below."""
         duals = self._duals(cost, np.zeros((0, 0)), np.zeros(0), np.zeros(0))
         if duals is None:
@@ -149,7 +148,7 @@ class Tangents:
         totals = np.bincount(self._indices(), duals, minlength=k)[:k]
         return self._minorant(duals, rounded(totals, _SHARES))
 
-    def _indices(self) -> NDArray[np.int64]:
+    def _indices(self) -> Ints:
         return np.array([index for index, _ in self._planes], dtype=np.int64)
 
     def _duals(

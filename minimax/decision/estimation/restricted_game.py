@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Exacts, Floats
 from minimax.core.proof import Cells, Prior
 from minimax.decision.estimation import bayes
 from minimax.decision.estimation.bayes import Atoms
@@ -28,11 +28,11 @@ _LOG_OF_ZERO = -1e6  # finite, so that a count of 0 cancels it
 
 
 class UpperBound(NamedTuple):
-    table: Array  # of fractions, in the user's terms
+    table: Exacts  # of fractions, in the user's terms
     cells: Cells
 
 
-class Estimates(SimplexGame[Array, Prior, UpperBound]):
+class Estimates(SimplexGame[Floats, Prior, UpperBound]):
     def __init__(self, space: Space) -> None:
         super().__init__(1, space.k, space.n + space.power, space.budget)
         self.space = space
@@ -40,7 +40,7 @@ class Estimates(SimplexGame[Array, Prior, UpperBound]):
     @abc.abstractmethod
     def bound(
         self,
-        table: Array,
+        table: Exacts,
         known_value: Fraction,
         slack: Fraction,
         give_up_above: Fraction | None,
@@ -60,7 +60,7 @@ class Estimates(SimplexGame[Array, Prior, UpperBound]):
         return ProvedBound(bayes.proved_risk(self.space, exact) / self.space.unit, exact)
 
     def upper(
-        self, learner: Array, *, known_value: float, slack: float, give_up_above: float
+        self, learner: Floats, *, known_value: float, slack: float, give_up_above: float
     ) -> tuple[ProvedBound[UpperBound] | None, Weighted[Atom]]:
         unit = self.space.unit
         grid = 10 ** math.ceil(math.log10(_STEPS_PER_SLACK * len(self.space.estimated) / slack))
@@ -74,7 +74,7 @@ class Estimates(SimplexGame[Array, Prior, UpperBound]):
         evidence = UpperBound(table, found.tree.cells(self.budget)[0])
         return ProvedBound(found.upper / unit, evidence), points_met(found)
 
-    def log_likelihoods(self, points: Array) -> Array:
+    def log_likelihoods(self, points: Floats) -> Floats:
         """``[counts, point]``, each row less its largest. Unlike chances, these never underflow."""
         distributions = points @ self.space.float_vertices
         logs = np.full(points.shape, _LOG_OF_ZERO)

@@ -74,8 +74,8 @@ def search(problem: EstimationProblem, n: int, tol: Fraction, budget: Budget) ->
         if last is None:
             return
         reached = last.upper.value - last.lower.value
-        floor = last.upper.value - max(_PRIOR_SHARE * width, reached + Fraction(FINEST))
-        atoms = game.shortened(as_atoms(last.prior), float(floor))
+        least = last.upper.value - max(_PRIOR_SHARE * width, reached + Fraction(FINEST))
+        atoms = game.shortened(as_atoms(last.prior), float(least))
         lower = _short_unless_too_low(game, atoms, last.lower, last.upper.value - tol / space.unit)
     except LimitError:
         if last is not None:

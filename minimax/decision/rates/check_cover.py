@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 from flint import fmpq
@@ -81,7 +80,7 @@ def _on_cube(
         np.prod(np.array(shape, dtype=object) + 1), "coefficients", _BYTES_PER_COEFFICIENT
     )
     lengths = [length for length, _ in proof.rule]
-    total: Any = 0
+    total = np.zeros((), dtype=object)
     for term, column in enumerate(zip(*loss)):
         means = [dot(play, column) for _, play in budget.watch(proof.rule)]
         if proof.exact:
@@ -167,5 +166,5 @@ def _value(cell: Array, point: Sequence[Fraction], budget: Budget) -> Fraction:
     return _fraction(cell.item())
 
 
-def _fraction(number: Any) -> Fraction:
+def _fraction(number: fmpq | np.int64 | int) -> Fraction:
     return Fraction(int(number.numerator), int(number.denominator))

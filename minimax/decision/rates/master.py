@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Floats, Ints
 from minimax.decision.rates.model import Model, Point, leading, scores
 from minimax.decision.rules.groups import merged, refined, run_starts
 from minimax.numerics.bernstein.box.ascent import arcsine_grid, binomial
@@ -34,8 +34,8 @@ _BROAD_POINTS = 1000  # on each axis, at most
 
 
 class Solved(NamedTuple):
-    rule: Array  # [action, counts]
-    weights: Array  # [point]
+    rule: Floats  # [action, counts]
+    weights: Floats  # [point]
     bayes: float  # the Bayes risk of those weights
 
 
@@ -47,7 +47,7 @@ class Master:
         best = self._broad <= self._broad.min(axis=0) + margin
         self.first_rule = best / best.sum(axis=0)  # ties are shared evenly
         self._groups = functools.reduce(refined, best, np.zeros(model.counts, dtype=np.intp))
-        self._recent: collections.deque[Array] = collections.deque(maxlen=_REMEMBERED)
+        self._recent: collections.deque[Ints] = collections.deque(maxlen=_REMEMBERED)
 
     def solve(
         self, points: Sequence[Point], caution: float, accuracy: float, hopeless: float = -np.inf
@@ -77,7 +77,7 @@ class Master:
                 break
         return Solved(plays.T[:, groups], weights, float(bayes))
 
-    def _split(self, actions: Array, plays: Array) -> bool:
+    def _split(self, actions: Ints, plays: Floats) -> bool:
         """Split the groups by a Bayes rule. False if it is constant on each already."""
         self._recent.append(actions)
         finer = refined(self._groups, actions)
@@ -90,8 +90,8 @@ class Master:
         return True
 
     def _restricted(
-        self, chances: list[Array], losses: Array, caution: float
-    ) -> tuple[Array, Array, float] | None:
+        self, chances: list[Floats], losses: Floats, caution: float
+    ) -> tuple[Floats, Floats, float] | None:
         """The best ``plays[group, action]``, the points' weights, and the objective."""
         masses = self._masses(chances)
         points, size = masses.shape
@@ -117,7 +117,7 @@ class Master:
         objective = (rows @ plays.ravel()).max() + caution * broad @ plays.ravel()
         return plays, weights / weights.sum(), objective
 
-    def _masses(self, chances: list[Array]) -> Array:
+    def _masses(self, chances: list[Floats]) -> Floats:
         """``[point, group]``. Along the last sample a group comes in runs, each summed at once."""
         width, groups = self.model.shape[-1], self._groups
         starts = np.union1d(run_starts(groups), np.arange(0, len(groups), width))
@@ -130,7 +130,7 @@ class Master:
         return np.array([np.bincount(owners, own) for own in self.budget.watch(runs)])
 
 
-def _first_least(table: Array) -> Array:
+def _first_least(table: Floats) -> Ints:
     """``table.argmin(axis=0)``, which NumPy finds slowly when the rows are few and long."""
     least, actions = table.min(axis=0), np.zeros(table.shape[1], dtype=np.intp)
     for action in reversed(range(len(table))):
@@ -138,7 +138,7 @@ def _first_least(table: Array) -> Array:
     return actions
 
 
-def _broad_scores(model: Model) -> Array:
+def _broad_scores(model: Model) -> Floats:
     """``[action, counts]``: chance times loss, averaged over a grid on each region's box.
 
     For regret, a region's pieces differ by the same amount for every action, so any one will do.

@@ -6,7 +6,9 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import Generic, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
+
+from minimax.base.arrays import Floats, Ints
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -25,7 +27,7 @@ class Pool(Generic[Key]):
 
     def __init__(self, patience: int) -> None:
         self.patience = patience
-        self.rows: NDArray[np.float64] = np.zeros((0, 0))  # [key, whatever the master keeps]
+        self.rows: Floats = np.zeros((0, 0))  # [key, whatever the master keeps]
         self._idle: dict[Key, int] = {}  # the solves since each key was last used
 
     def __len__(self) -> int:
@@ -45,7 +47,7 @@ class Pool(Generic[Key]):
                 unknown.append(key)
         return unknown
 
-    def add(self, keys: Sequence[Key], rows: NDArray[np.float64] | None = None) -> None:
+    def add(self, keys: Sequence[Key], rows: Floats | None = None) -> None:
         """Append keys that came from `fresh`, with a row for each if the master keeps rows."""
         if not keys:
             return
@@ -56,12 +58,12 @@ class Pool(Generic[Key]):
         self.rows = rows
         self._idle.update(dict.fromkeys(keys, 0))
 
-    def weighted(self, weights: NDArray[np.float64]) -> list[tuple[float, Key]]:
+    def weighted(self, weights: Floats) -> list[tuple[float, Key]]:
         """The keys that have positive weight, each after its weight."""
         pairs = zip(weights.tolist(), self._idle, strict=True)
         return [(weight, key) for weight, key in pairs if weight > 0]
 
-    def retire(self, used: ArrayLike, drop: bool = True) -> NDArray[np.intp]:
+    def retire(self, used: ArrayLike, drop: bool = True) -> Ints:
         """Note which keys a solve used, and return the positions of those that now leave.
 
         Without `drop` the keys grow older but none leaves.

@@ -95,7 +95,7 @@ def _flows(forms: FormGame, n: int, proof: Stochastic, grid: int, budget: Budget
             row = flows[(0, *counts[1:])]
             for action, chance in enumerate(proof.learner.get(counts, first_actions)):
                 if chance:
-                    flow = -(-weight * chance.numerator // chance.denominator)  # the ceiling
+                    flow = -(-weight * chance.numerator // chance.denominator)  # rounded up
                     row[action] += flow
                     for form in signals.get(action, ()):
                         following[plus(counts, form)] += flow
@@ -121,17 +121,17 @@ def worst_regret(
     flows: Flows,
     n: int,
     simplices: Sequence[Simplex],
-    floor: Fraction,
+    known_value: Fraction,
     budget: Budget,
 ) -> Fraction:
-    """An upper bound on the total regret under every distribution, which may equal `floor`."""
+    """An upper bound on the total regret under every P, which may equal `known_value`."""
     scale = 1
     for flow in budget.watch(flows.values()):
         scale = math.lcm(scale, *(x.denominator for x in flow))
     whole = {}
     for counts, flow in budget.watch(flows.items()):
         whole[counts] = [x.numerator * (scale // x.denominator) for x in flow]
-    return _worst_regret(forms, whole, scale, n, simplices, floor, budget)
+    return _worst_regret(forms, whole, scale, n, simplices, known_value, budget)
 
 
 def _worst_regret(
@@ -140,7 +140,7 @@ def _worst_regret(
     scale: int,
     n: int,
     simplices: Sequence[Simplex],
-    floor: Fraction,
+    known_value: Fraction,
     budget: Budget,
 ) -> Fraction:
     """An upper bound on the total regret, for X given as integers over `scale`."""
@@ -160,7 +160,7 @@ def _worst_regret(
         for row, cells in zip(forms.reference, simplex.cells):
             at_vertices = [row[z] for z in simplex.outcomes]
             regrets = [loss - dot(h, at_vertices) for h, loss in budget.watch(losses.items())]
-            bounds.append(maximum(regrets, k, n, cells, max([floor, *bounds]), budget=budget))
+            bounds.append(maximum(regrets, k, n, cells, max([known_value, *bounds]), budget=budget))
     return max(bounds)
 
 

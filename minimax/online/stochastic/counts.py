@@ -15,7 +15,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Bools, Exacts, Floats
 from minimax.base.budget import Budget
 from minimax.base.errors import LimitError
 from minimax.base.numbers import Indices
@@ -111,7 +111,7 @@ class Counts:
         roundings = (self.n + 1) * each + atoms
         return Fraction(2 * roundings, 2**53)
 
-    def likelihood(self, point: Array) -> Array:
+    def likelihood(self, point: Floats) -> Floats:
         """``[state]``: the chance under this distribution of one history with those counts."""
         self.budget.spend(_FORM_WORK * self.width + _ENTRY_WORK * self.counts.size)
         chances = self.members @ point
@@ -121,7 +121,7 @@ class Counts:
             result *= powers[self.counts[:, form]]
         return result
 
-    def respond(self, scores: Array) -> tuple[float, Choices]:
+    def respond(self, scores: Floats) -> tuple[float, Choices]:
         """The least expected loss, and the learner that attains it.
 
         ``scores[action, state]`` is the prior's mean of the likelihood times the action's risk.
@@ -164,7 +164,7 @@ class Counts:
 
         return plays
 
-    def flows(self, plays: Plays) -> Iterator[Array]:
+    def flows(self, plays: Plays) -> Iterator[Floats]:
         """Each round's ``X[action, state]``, over the states of that round."""
         flow = plays(0) * np.ones(1)
         yield flow
@@ -180,7 +180,7 @@ class Counts:
             flow = plays(t) * reach
             yield flow
 
-    def total(self, plays: Plays) -> Array:
+    def total(self, plays: Plays) -> Floats:
         """``X[action, state]`` summed over the rounds."""
         result = np.zeros((len(self.loss), len(self.counts)))
         for layer, flow in zip(self.layers, self.flows(plays)):
@@ -230,7 +230,7 @@ class Counts:
                 part[:, -size:] += later[:, start : start + size]
             start += size
 
-    def regrets(self, total: Array, simplices: Sequence[Indices]) -> Array:
+    def regrets(self, total: Floats, simplices: Sequence[Indices]) -> Floats:
         """Bernstein coefficients of the total regret, a column for each simplex and comparator."""
         k = len(simplices[0])
         ways = hist.orderings(k, self.n).astype(float)
@@ -241,7 +241,7 @@ class Counts:
             columns.append(own[:, None] - comparators)
         return np.hstack(columns)
 
-    def exact_regrets(self, total: Array, simplices: Sequence[Indices]) -> Polynomials:
+    def exact_regrets(self, total: Exacts, simplices: Sequence[Indices]) -> Polynomials:
         """The exact `regrets` of an X in fractions, in the table's own units."""
         k = len(simplices[0])
         budget = self.budget
@@ -265,7 +265,7 @@ class Counts:
         return Polynomials(np.column_stack(columns), denominator, k, self.n)
 
 
-def _first(marks: Array) -> Array:
+def _first(marks: Bools) -> Bools:
     """Only the first mark of each column."""
     taken = marks[0].copy()
     for row in marks[1:]:

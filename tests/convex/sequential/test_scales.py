@@ -59,21 +59,20 @@ def solve_and_verify(seed):
         try:
             solution = solver(random_game(seed), 1, time_limit=60)
         except (mm.InputError, mm.LimitError) as error:
+            assert seed % 3 == 0, error
             solution = getattr(error, "partial", None)
-            # Where one point is always best, floats cannot tell the value from 0 at a large scale.
-            assert seed % 3 == 0 or solution.lower <= 0, error
         if solution is not None:
             mm.verify(solution)
             assert solution.upper >= 0  # the game's value is never negative
 
 
-@pytest.mark.parametrize("seed", [2])
+@pytest.mark.parametrize("seed", [1, 2])
 def test_random_scales(seed):
     solve_and_verify(seed)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", [0, 1, *range(3, 40)])
+@pytest.mark.parametrize("seed", [0, *range(3, 40)])
 def test_many_random_scales(seed):
     solve_and_verify(seed)
 
@@ -102,7 +101,7 @@ def test_a_part_of_the_set_that_nobody_needs_does_not_set_the_width(solver, valu
 
 
 def test_a_set_that_dwarfs_the_value_is_refused_with_what_was_proved():
-    game = mm.ConvexProblem(x, [cp.abs(x), cp.abs(x - 1)], [x >= 0, x <= 1e15])
+    game = mm.ConvexProblem(x, [cp.abs(x), cp.abs(x - 1)], [x >= 0, x <= 1e12])
     with pytest.raises(mm.LimitError, match="was not reached") as caught:
         mm.seq_value(game, 2)
     assert mm.verify(caught.value.partial).lower <= F(1, 4) <= caught.value.partial.upper

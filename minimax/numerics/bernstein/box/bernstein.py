@@ -113,6 +113,6 @@ class Splitter:
 
 
 def _mirrored(block: _Block, degree: int) -> _Block:
-    """The same weights with successes and failures exchanged."""
+    """A block's weights with successes and failures exchanged."""
     rows, columns = (slice(degree + 1 - s.stop, degree + 1 - s.start) for s in block[:2])
     return _Block(rows, columns, block.weights[::-1, ::-1].copy())

@@ -15,7 +15,7 @@ from functools import cached_property
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Exacts, Floats
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution
 from minimax.numerics.bernstein.simplex import bernstein, branch
@@ -51,7 +51,7 @@ class TooManyCells(Exception):
 class Polynomials:
     """Bernstein coefficients ``numerators / denominator``, a column for each piece."""
 
-    numerators: Array  # of Python integers
+    numerators: Exacts  # of Python integers
     denominator: int
     k: int
     degree: int
@@ -66,7 +66,7 @@ class Polynomials:
         return Fraction(self._largest, self.denominator)
 
     @cached_property
-    def _relative(self) -> Array:
+    def _relative(self) -> Floats:
         """The coefficients over `_size`, as floats between -1 and 1."""
         return ratio(self.numerators, self._largest)
 
@@ -252,13 +252,13 @@ class Touching(Guide):
         self.points = points
         self.degree = degree
 
-    def tags(self, pieces: int) -> Array:
+    def tags(self, pieces: int) -> Exacts:
         tags = np.empty(pieces, dtype=object)
         for piece in range(pieces):
             tags[piece] = [point for owner, point in self.points if owner == piece]
         return tags
 
-    def steps(self, coefficients: Array, tags: Array, k: int, proposed: list[Move]) -> list[Move]:
+    def steps(self, coefficients: Exacts, tags: Exacts, k: int, proposed: list[Move]) -> list[Move]:
         moves = list(proposed)
         for cell, (i, j, t) in enumerate(proposed):
             if tags[cell] and t is not None:
@@ -266,7 +266,7 @@ class Touching(Guide):
         return moves
 
     def _split(
-        self, coefficients: Array, points: list[Distribution], k: int, i: int, j: int
+        self, coefficients: Exacts, points: list[Distribution], k: int, i: int, j: int
     ) -> Move:
         """What to do in place of halving edge (i, j)."""
         for point in points:
@@ -278,7 +278,7 @@ class Touching(Guide):
                     return *edge, HALF
         return i, j, HALF
 
-    def _blocking_edge(self, coefficients: Array, k: int, u: int) -> tuple[int, int] | None:
+    def _blocking_edge(self, coefficients: Exacts, k: int, u: int) -> tuple[int, int] | None:
         """An edge that must be split before any cell around a touching vertex u can close.
 
         If the slopes from u towards i and j are 0, a positive coefficient at
@@ -297,7 +297,7 @@ class Touching(Guide):
             return None
         return divmod(int(blocking.argmax()), k)
 
-    def child(self, tags: Array, i: int, j: int, t: Fraction | None) -> Array:
+    def child(self, tags: Exacts, i: int, j: int, t: Fraction | None) -> Exacts:
         result = np.empty(len(tags), dtype=object)
         for cell, points in enumerate(tags):
             moved = [_in_child(point, i, j, t) for point in points]

@@ -7,8 +7,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minimax.base.arrays import Ints
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution
 from minimax.core.proof import Cells, Step
@@ -17,13 +17,12 @@ from minimax.numerics.tables import UNLIMITED
 # (i, j, t) splits a cell at (1 - t) v_i + t v_j, and (i, j, None) folds vertex i onto vertex j.
 Move = tuple[int, int, Fraction | None]
 Point = tuple[int, Distribution]  # a piece, and barycentric coordinates in it
-Numbers = NDArray[np.intp]
 
 
 class _Record(NamedTuple):
     first: int  # the children are numbered from here: all the first ones, then all the second
     move: Move
-    parents: Numbers
+    parents: Ints
 
 
 class Tree:
@@ -35,7 +34,7 @@ class Tree:
         self.count = pieces  # of all cells
         self._records: list[_Record] = []
 
-    def record(self, move: Move, cells: Numbers) -> list[Numbers]:
+    def record(self, move: Move, cells: Ints) -> list[Ints]:
         """Note that `cells` make this move, and return the numbers of each side's children."""
         self._records.append(_Record(self.count, move, cells))
         sides = 1 if move[2] is None else 2
