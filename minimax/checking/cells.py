@@ -21,7 +21,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
@@ -141,7 +141,7 @@ def one_more_draw(
     coefficients: list[Value] = []
     for h in budget.watch(histograms(k, n + 1, budget)):
         terms = (count * value(plus(h, z, -1), z) for z, count in enumerate(h) if count)
-        coefficients.append(share * sum(terms))
+        coefficients.append(cast(Value, share * sum(terms)))
     return coefficients
 
 

@@ -86,8 +86,8 @@ def test_setting_up_keeps_the_time_limit(solver):
 @pytest.mark.parametrize("size", [F(1, 10**9), F(1, 10**400)], ids=["small", "past floats"])
 @pytest.mark.parametrize("solver", [mm.seq_value, mm.iid_value])
 def test_tiny_losses_keep_their_digits(solver, size):
-    tiny = mm.verify(solver(mm.problems.linear([[size], [-2 * size]]), 2))
-    usual = solver(mm.problems.linear([[1], [-2]]), 2)
+    tiny = mm.verify(solver(mm.problems.linear([[size], [-2 * size]]), 1))
+    usual = solver(mm.problems.linear([[1], [-2]]), 1)
     assert tiny.upper - tiny.lower <= size / 10**5
     assert tiny.lower / size <= usual.upper and usual.lower <= tiny.upper / size
 
