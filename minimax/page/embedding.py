@@ -36,16 +36,20 @@ def too_large(limit: str) -> Unplayable:
     return Unplayable(f"It is too large to embed: a page holds {limit}.")
 
 
+def beyond_floats() -> Unplayable:
+    return Unplayable("A page holds numbers between 1e-150 and 1e150 in size. Rescale the losses.")
+
+
 def as_float(number: Fraction) -> float:
     if abs(number) > _LARGEST:
-        raise too_large("numbers up to 1e150 in size")
+        raise beyond_floats()
     return float(f"{float(number):.{_DIGITS}g}")
 
 
 def as_scale(size: Fraction) -> float:
     """The size of some numbers, from which the script takes the decimal places to show."""
     if 0 < size < 1 / _LARGEST:
-        raise too_large("numbers down to 1e-150 in size")
+        raise beyond_floats()
     return as_float(size) or 1
 
 

@@ -102,7 +102,7 @@ const isBlind = (position) => game.signals && isLearner() && !isOver(position);
 
 function lastRound(position) {
   const round = position.rounds.at(-1);
-  if (!round) return "";
+  if (!round) return "No round has been played.";
   const { action, outcome } = round;
   const who = isLearner() ? "you" : "the learner";
   const verb = game.points ? "predicted" : "chose";
@@ -121,7 +121,7 @@ function promptText(position) {
   }
   let task = game.points ? "Choose a point and its label." : "Choose an outcome.";
   if (isLearner()) {
-    task = game.points ? `Predict the label of ${game.points[position.context]}.` : "Choose a decision.";
+    task = game.points ? `Predict the label at the point ${game.points[position.context]}.` : "Choose a decision.";
   }
   return `Round ${played + 1} of ${game.n}. ${task}`;
 }

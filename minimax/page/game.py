@@ -66,11 +66,14 @@ def _signal(signal: Label) -> str:
 def _notes(question: SeqQuestion) -> list[str]:
     """Where a reader's play is not the game whose value was proved."""
     notes = []
-    if question.adversary != "adaptive" and question.randomized:
+    reads_decisions = question.regret is not None and not question.regret.ignores_decisions
+    can_exploit = question.randomized and (question.partial_feedback or reads_decisions)
+    if question.iid_data:
         notes.append(
-            f"The value is for {'a stochastic' if question.iid_data else 'an oblivious'} "
-            "adversary. If you react to the learner, you may force more regret than that."
+            "The value is for independent outcomes. With others you may force more regret."
         )
+    elif question.adversary == "oblivious" and can_exploit:
+        notes.append("The value is for outcomes fixed in advance. By reacting you may force more.")
     if question.iid_data or (question.is_pseudo and question.partial_feedback):
         notes.append(
             "The regret below is against the best comparator in hindsight. The value is against "

@@ -1,7 +1,7 @@
 """The distributions or parameters that a reader can move through: points on some lines.
 
-One rate gives one line, and two rates give a grid of them. Otherwise the lines pass through the
-prior's heaviest atoms, and along each one a single rate or a single outcome's chance moves.
+One rate or two outcomes give one line. Two rates or three outcomes give a grid of lines. Otherwise
+the lines pass through the prior's heaviest atoms, and along each a single rate or chance moves.
 """
 
 from __future__ import annotations
@@ -43,7 +43,7 @@ def lines_of(question: Question, atoms: Sequence[Any]) -> tuple[list[Line], str 
         return [Line("", "Allowed distribution", names, allowed)], None
     if isinstance(problem, ContinuousProblem) and problem._boxes:
         return _of_rates(problem._boxes, atoms)
-    return _of_distributions(question, atoms), None
+    return _of_distributions(question, atoms)
 
 
 def as_rates(atom: Point | Fraction) -> Point:
@@ -57,6 +57,10 @@ def holds(box: Box, rates: Point) -> bool:
 
 def _steps(low: Fraction, high: Fraction, steps: int, also: Sequence[Fraction]) -> list[Fraction]:
     return sorted({low + (high - low) * Fraction(i, steps) for i in range(steps + 1)}.union(also))
+
+
+def _chances(steps: int, also: Sequence[Fraction]) -> list[Fraction]:
+    return _steps(Fraction(0), Fraction(1), steps, also)
 
 
 def _of_rates(boxes: Sequence[Box], atoms: Sequence[Point]) -> tuple[list[Line], str | None]:
@@ -82,19 +86,33 @@ def _of_rates(boxes: Sequence[Box], atoms: Sequence[Point]) -> tuple[list[Line],
         grid = [line(number_text(rate), (rate,), 1, _GRID_STEPS) for rate in axis(0, _GRID_STEPS)]
         return [own for own in grid if any(own.points)], title(0)
     slices = [
-        line(f"From atom {number}, move arm {arm}", atom, arm, _SLICE_STEPS)
+        line(f"Move arm {arm}, from atom {number}", atom, arm, _SLICE_STEPS)
         for number, atom in enumerate(atoms, 1)
         for arm in range(min(arms, max(1, _MOST_SLICES // len(atoms))))
     ]
     return slices, None
 
 
-def _of_distributions(question: Question, atoms: Sequence[Point]) -> list[Line]:
+def _of_distributions(question: Question, atoms: Sequence[Point]) -> tuple[list[Line], str | None]:
     names = column_names(observations_of(question))
+    if question.realizable_data or len(names) not in (2, 3):
+        return _slices(question, names, atoms), None
+    if len(names) == 2:
+        places = _chances(_STEPS, [atom[1] for atom in atoms])
+        return [Line("", f"Chance of {names[1]}", places, [(1 - p, p) for p in places])], None
+
+    # A chance of failure is dear, so it gets a coarser grid.
+    steps = _SLICE_STEPS if question.plays_labellings else _GRID_STEPS
+    shares = _chances(steps, [third / (second + third) for _, second, third in atoms if third])
+    axis, grid = f"Share of {names[2]} in the rest", []
+    for first in _chances(steps, [atom[0] for atom in atoms]):
+        points = [(first, (1 - first) * (1 - share), (1 - first) * share) for share in shares]
+        grid.append(Line(number_text(first), axis, shares, points))
+    return grid, f"Chance of {names[0]}"
+
+
+def _slices(question: Question, names: Sequence[str], atoms: Sequence[Point]) -> list[Line]:
     k = len(names)
-    if k == 2 and not question.realizable_data:
-        places = _steps(Fraction(0), Fraction(1), _STEPS, [atom[1] for atom in atoms])
-        return [Line("", f"Chance of {names[1]}", places, [(1 - p, p) for p in places])]
 
     def allows(point: Sequence[Fraction]) -> bool:
         return not question.realizable_data or question.table.allows(point)
@@ -110,14 +128,15 @@ def _of_distributions(question: Question, atoms: Sequence[Point]) -> list[Line]:
         for z in sorted(range(k), key=lambda z: -point[z]):
             if point[z] == 1:
                 continue
-            places = _steps(Fraction(0), Fraction(1), _SLICE_STEPS, [point[z]])
+            places = _chances(_SLICE_STEPS, [point[z]])
             points = [_with_chance(point, z, chance) for chance in places]
             if allows(points[len(points) // 2]):
-                name = f"From {start}, move the chance of {names[z]}"
+                name = f"Move {names[z]}, from {start}"
                 found.append(Line(name, f"Chance of {names[z]}", places, points))
         return found or [Line(f"At {start}", "Distribution", [start], [point])]
 
-    each = max(1, _MOST_SLICES // len(starts))
+    # A chance of failure is dear, so each atom then gets a single line.
+    each = 1 if question.plays_labellings else max(1, _MOST_SLICES // len(starts))
     return [line for start, point in starts.items() for line in slices(start, point)[:each]]
 
 

@@ -9,7 +9,7 @@ from minimax.core import display
 from minimax.core.columns import column_names
 from minimax.core.convex import ConvexProblem
 from minimax.core.decisions.finite import DecisionProblem
-from minimax.core.decisions.rates import Affine, RateProblem
+from minimax.core.decisions.rates import RateProblem
 from minimax.core.estimation import EstimationProblem
 from minimax.core.labels import Label, label_text
 from minimax.core.problem import Problem, as_given
@@ -104,7 +104,8 @@ def rules_text(question: Question) -> str:
             sentences.append(f"Regret is how much worse it does than the best {best} in hindsight.")
     elif question.takes_sample and not isinstance(question, DecisionQuestion):
         sentences.append("Risk is the expected loss on a fresh example.")
-        sentences.append(f"Excess risk is how far that is above the best {best}'s.")
+        if not (question.plays_labellings and question.realizable):
+            sentences.append(f"Excess risk is how far that is above the best {best}'s.")
     if regret is not None:
         sentences.append(_REGRETS[regret.name].format(_text(regret.parameter)))
     if not question.randomized:
@@ -176,16 +177,12 @@ def _of_a_table(problem: Problem, shows_signals: bool) -> list[Sheet]:
 
 
 def _of_a_class(problem: SupervisedProblem, question: Question) -> list[Sheet]:
-    plays = (
-        "The learner plays a hypothesis."
-        if problem.proper
-        else "The learner may predict any label."
-    )
+    plays = "The learner plays a hypothesis." if problem.proper else ""
     if problem._listed is None:
         points = display.count(len(problem.points), "point")
         sheets = [Sheet(f"Every labelling of {points} is a hypothesis.", [], [], 0)]
     else:
-        key = f"The label that each hypothesis (row) gives to each point (column). {plays}"
+        key = f"The label that each hypothesis (row) gives to each point (column). {plays}".strip()
         sheets = [_sheet(key, [], problem.points, problem.hypotheses, Names(question).comparators)]
     key = "The loss of each prediction (row) for each true label (column)."
     return [*sheets, _sheet(key, problem.labels, problem.labels, problem.loss)]
@@ -195,27 +192,35 @@ def _of_rates(problem: RateProblem) -> Sheet:
     noun, sign = _noun(problem)
     rates = [f"p{arm}" for arm in range(problem.samples)] if problem.samples > 1 else ["p"]
 
-    def formula(loss: Affine) -> str:
-        terms = []
-        for number, rate in zip((sign * term for term in loss), ["", *rates]):
-            size = "" if abs(number) == 1 and rate else _text(abs(number))
-            if number:
-                terms.append(
-                    f"{'−' if number < 0 else '+'} {size} {rate}".replace("  ", " ").strip()
-                )
-        return " ".join(terms).removeprefix("+ ") or "0"
-
     regions = problem.regions[: MOST_COLUMNS + 1]
     boxes = [
         ", ".join(f"{_text(low)} ≤ {p} ≤ {_text(high)}" for p, (low, high) in zip(rates, box))
         for box, _ in regions
     ]
-    cells = list(zip(*(map(formula, losses) for _, losses in regions)))
+    cells = list(
+        zip(
+            *(
+                (_formula([sign * term for term in loss], rates) for loss in losses)
+                for _, losses in regions
+            )
+        )
+    )
     where = "p is the success rate" if len(rates) == 1 else "p0, p1, … are the arms' success rates"
     key = f"The {noun} of each action (row), where {where}."
     if problem.regret:
         key += " Regret is how far an action falls short of the best one."
     return _sheet(key, problem.actions, boxes, cells)
+
+
+def _formula(affine: Sequence[Fraction], rates: Sequence[str]) -> str:
+    """A constant and a slope for each rate, as in ``2 p0 − p1 + 1/2``."""
+    constant, *slopes = affine
+    words = []
+    for number, rate in zip([*slopes, constant], [*rates, ""]):
+        if number:
+            size = "" if rate and abs(number) == 1 else _text(abs(number))
+            words += ["−" if number < 0 else "+", size, rate]
+    return " ".join(filter(None, words)).removeprefix("+ ") or "0"
 
 
 def _noun(problem: DecisionProblem | RateProblem) -> tuple[str, int]:

@@ -10,18 +10,31 @@ from typing import Any
 
 import numpy as np
 
+from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
+from minimax.base.errors import InputError
+from minimax.base.limits import power
 from minimax.core.columns import column_names
 from minimax.core.convex import ConvexProblem
 from minimax.core.decisions.base import ContinuousProblem
+from minimax.core.decisions.counts import how_many
 from minimax.core.decisions.finite import DecisionProblem
-from minimax.core.interval import Interval
 from minimax.core.labels import label_text
 from minimax.core.question import Question
 from minimax.decision.bayes.risk import risk_at
+from minimax.decision.finite.solve import parameters_of
 from minimax.decision.questions import DecisionQuestion
-from minimax.page.embedding import Entry, Json, as_float, as_scale, too_large, written
-from minimax.page.lines import Line, as_rates, holds, lines_of, number_text
+from minimax.decision.rules import exact
+from minimax.page.embedding import (
+    Entry,
+    Json,
+    as_float,
+    as_scale,
+    beyond_floats,
+    too_large,
+    written,
+)
+from minimax.page.lines import Line, Point, as_rates, holds, lines_of, number_text
 from minimax.page.sample import observations_of, reads_order, sample_count
 from minimax.plots.curves import excess_risk
 from minimax.plots.marks import height_name
@@ -29,8 +42,10 @@ from minimax.plots.parameters import RuleRisk
 from minimax.solution import Solution
 
 _MOST_ATOMS = 12
+_MOST_POINTS = 10_000
 # An exact risk has a term for each sample. Past so many in all, floats serve where there are any.
-_QUICK_TERMS, _MOST_TERMS = 20_000, 2_000_000
+_QUICK_TERMS, _MOST_TERMS = 20_000, 500_000
+_TERMS_PER_POINT = 10  # the time that a risk takes before its first term
 
 
 def risk_data(question: Question, entries: Sequence[Entry], budget: Budget) -> Json:
@@ -44,6 +59,9 @@ def risk_data(question: Question, entries: Sequence[Entry], budget: Budget) -> J
     is_finite = isinstance(problem, DecisionProblem)  # then None may be a parameter's name
     every = (p for line in lines for p in line.points if p is not None or is_finite)
     points = list(dict.fromkeys(every))
+    if len(points) > _MOST_POINTS:
+        raise too_large(f"the risks at up to {_MOST_POINTS:,} points")
+    value = as_float((solution.lower + solution.upper) / 2)
     found = [_risks(entry.solution, points, budget) for entry in entries]
     risks = [dict(zip(points, heights)) for heights, _ in found]
     describe = functools.partial(_point_text, question, has_rates)
@@ -53,13 +71,15 @@ def risk_data(question: Question, entries: Sequence[Entry], budget: Budget) -> J
         if (places := _places(atom, lines))
     ]
     # A slider's own place says all, unless the point has several coordinates that it hides.
-    says_point = bool(question.distributions) or (bool(lines[0].name) and not across)
+    says_point = bool(question.distributions) or (
+        bool(lines[0].name) and not (across and has_rates)
+    )
     is_pac = question.plays_labellings
     sizes = [abs(height) for height in risks[0].values() if height is not None]
     return {
         "name": "chance of failure" if is_pac else height_name(solution),
-        "value": as_float((solution.lower + solution.upper) / 2),
-        "valueText": f"{Interval(solution.lower, solution.upper):.4g}",
+        "value": value,
+        "valueText": f"{solution:.4g}",
         "scale": as_scale(max(abs(solution.upper), Fraction(max(sizes, default=0)))),
         "isExact": all(is_exact for _, is_exact in found),
         "across": across,
@@ -104,31 +124,56 @@ def _risks(
     """The risk at each point, which is None if it is infinite, and whether it was found exactly."""
     question = solution._question
     problem: object = question.problem
-    terms = len(points) * sample_count(question, reads_order(solution))
-    is_rule = isinstance(question, DecisionQuestion)
+    if isinstance(question, DecisionQuestion) and isinstance(problem, DecisionProblem):
+        losses = exact.risks(
+            parameters_of(question, budget), solution._strategies.rule or (), budget
+        )
+        return [as_float(-loss if question.in_gains else loss) for loss in losses], True
+
+    terms = sum(_TERMS_PER_POINT + _terms(solution, point) for point in points)
     if isinstance(problem, ConvexProblem) or terms > _QUICK_TERMS:
-        if isinstance(question, DecisionQuestion) and isinstance(problem, ContinuousProblem):
-            return _of_a_rule(RuleRisk(solution, question, problem), points), False
-        if not is_rule and not question.plays_labellings:
-            return _finite(excess_risk(solution, np.array(points, dtype=float)).tolist()), False
+        try:
+            if (heights := _in_floats(solution, points)) is not None:
+                return [as_float(Fraction(y)) if math.isfinite(y) else None for y in heights], False
+        except (InputError, OverflowError):  # a loss is beyond floats
+            raise beyond_floats() from None
     if terms > _MOST_TERMS:
-        raise too_large(f"risks that take up to {_MOST_TERMS:,} terms in all")
+        raise too_large(
+            f"exact risks of up to {_MOST_TERMS:,} terms, one for each point and sample"
+        )
     risks = (risk_at(question, solution._strategies, p, budget) for p in budget.watch(points))
     return [as_float(risk.lower) for risk in risks], True
 
 
-def _of_a_rule(risk: RuleRisk, points: Sequence[Any]) -> list[float | None]:
+def _terms(solution: Solution, point: Point) -> int:
+    """The samples that can occur at a point, and that the learner tells apart."""
+    question = solution._question
+    if isinstance(question, DecisionQuestion):
+        return sample_count(question, in_order=False) if solution._strategies.rule else 1
+    possible = sum(map(bool, point))
+    return (
+        power(possible, question.n) if reads_order(solution) else how_many((question.n,), possible)
+    )
+
+
+def _in_floats(solution: Solution, points: Sequence[Point]) -> Floats | None:
+    """The risks as the plots find them, if there is a plot of this kind of risk."""
+    question = solution._question
+    if not isinstance(question, DecisionQuestion):
+        return None if question.plays_labellings else excess_risk(solution, np.array(points, float))
+    if isinstance(question.problem, ContinuousProblem):
+        return _of_a_rule(RuleRisk(solution, question, question.problem), points)
+    return None
+
+
+def _of_a_rule(risk: RuleRisk, points: Sequence[Point]) -> Floats:
     """Where regions of rates overlap, it is the worst of their risks."""
     given = np.array(points, dtype=float)
     if not risk.problem._boxes:
-        return _finite(risk.heights(0, given[:, None]).tolist())
+        return risk.heights(0, given[:, None])
     worst = np.full(len(points), -np.inf)
     for number, box in enumerate(risk.problem._boxes):
         if inside := [i for i, rates in enumerate(points) if holds(box, rates)]:
             heights = risk.sign * risk.at_rates(number, given[inside])
             worst[inside] = np.maximum(worst[inside], heights)
-    return _finite((risk.sign * worst).tolist())
-
-
-def _finite(heights: Sequence[float]) -> list[float | None]:
-    return [as_float(Fraction(height)) if math.isfinite(height) else None for height in heights]
+    return risk.sign * worst

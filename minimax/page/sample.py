@@ -46,12 +46,15 @@ def sample_count(question: Question, in_order: bool) -> int:
     return power(k, question.n) if in_order else how_many(sizes_of(question), k)
 
 
+def fits(question: Question, in_order: bool) -> bool:
+    return sample_count(question, in_order) <= _Form(question, in_order).most
+
+
 def sample_data(question: Question, entries: Sequence[Entry], budget: Budget) -> Json:
     """Each learner's plays, by a key that is what the reader enters, joined by commas."""
     form = _Form(question, any(reads_order(entry.solution) for entry in entries))
-    most = min(MOST_SAMPLES, MOST_NUMBERS // (1 + form.length))
-    if sample_count(question, form.in_order) > most:
-        raise too_large(f"the plays after up to {most:,} samples of this kind")
+    if not fits(question, form.in_order):
+        raise too_large(f"the plays after up to {form.most:,} samples of this kind")
     samples = [sample for sample in budget.watch(form.samples()) if form.can_occur(sample[1])]
     learners = [
         {"name": name} | form.plays(solution, samples, budget) for name, solution in entries
@@ -88,6 +91,7 @@ class _Form:
         self.length = len(self.sizes) if self.has_arms else len(self.observations)
         if in_order:
             self.length = question.n
+        self.most = min(MOST_SAMPLES, MOST_NUMBERS // (1 + self.length))
 
     def fields(self) -> Json:
         names, n = column_names(self.observations), self.sizes[0]
@@ -102,7 +106,7 @@ class _Form:
     def unevenness(self, key: Indices) -> float:
         if self.has_arms:
             return sum(abs(count - size / 2) for count, size in zip(key, self.sizes))
-        return -len(set(key)) if self.in_order else max(key)
+        return -len(set(key)) if self.in_order else sum(count**2 for count in key)
 
     def samples(self) -> Iterator[tuple[Indices, Any]]:
         """Each sample's key, with the sample as the learner takes it."""
