@@ -20,9 +20,12 @@ function valueOf(number) {
   return above / below;
 }
 
+// A fraction stays one while its size is plain to see.
 function textOf(number) {
-  if (typeof number === "string" || Number.isInteger(number)) return String(number);
-  const text = number.toPrecision(4);
+  const [, below = 1] = String(number).split("/");
+  const isPlain = typeof number === "string" ? below <= 100 : Number.isInteger(number);
+  if (isPlain) return String(number);
+  const text = valueOf(number).toPrecision(4);
   return text === "1.000" ? "≈ 1" : text;
 }
 
@@ -37,7 +40,7 @@ function decimal(number, scale, digits = 4) {
 
 // A cell with a chance, over a bar of that length.
 const chanceCell = (chance) =>
-  element("td", { class: "chance", style: `--share: ${100 * valueOf(chance)}%` }, textOf(chance));
+  element("td", { class: "chance", style: `--chance: ${valueOf(chance)}` }, textOf(chance));
 
 // A table under a caption. A row begins with its heading, and a cell is a text or an element.
 function sheet(id, caption, header, rows) {

@@ -25,6 +25,8 @@ def game_data(
     optimum, *added = entries
     players = Players(question, problem, optimum.solution, budget)
     data = _labels(players) | Referee(players).data()
+    if not data["referee"]["start"]:
+        raise Unplayable("No outcome is allowed even in the first round.")
     data["learners"] = [{"name": optimum.name, "table": players.learner()}]
     data["notes"] = notes = _notes(question)
     for entry in added:

@@ -74,8 +74,13 @@ def sample_data(question: Question, entries: Sequence[Entry], budget: Budget) ->
         key = "Beside x -> y is the chance of predicting y at the point x."
     if question.plays_labellings and isinstance(problem, SupervisedProblem):
         key = "The chance of each labelling."
+    fields = form.fields()
+    seen = "(point, label)" if isinstance(problem, SupervisedProblem) else "outcome"
+    fields["request"] = (
+        f"Say how often each {seen} was seen." if "total" in fields else "Enter what was seen."
+    )
     data = {"keys": keys, "start": start, "learners": learners, "isPoint": is_point, "key": key}
-    return form.fields() | data
+    return fields | data
 
 
 class _Form:
