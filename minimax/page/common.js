@@ -32,10 +32,11 @@ function textOf(number) {
 // A decimal with the places that give numbers as large as `scale` so many digits.
 function decimal(number, scale, digits = 4) {
   const places = digits - 1 - Math.floor(Math.log10(scale));
-  if (Math.abs(number) < 10 ** -places / 2) return "0";
-  if (places >= 0 && places <= 10) return number.toFixed(places);
-  const own = places + Math.floor(Math.log10(Math.abs(number)));
-  return number.toExponential(Math.min(Math.max(own, 0), 11));
+  if (number === 0) return "0";
+  const isNegligible = Math.abs(number) < 10 ** -places / 2;
+  const after = places + Math.floor(Math.log10(Math.abs(number))); // the first digit
+  if (places >= 0 && places <= 10 && after < 12) return (isNegligible ? 0 : number).toFixed(places);
+  return isNegligible ? "≈ 0" : number.toExponential(Math.min(Math.max(after, 0), 11));
 }
 
 // A cell with a chance, over a bar of that length.

@@ -227,6 +227,8 @@ def _cut(sheet: Sheet) -> Sheet:
 
 def _picture(solution: Solution) -> Json:
     """A PNG, in which no label can be taken for markup."""
+    if solution.kind == "rademacher":
+        raise Unplayable("A Rademacher complexity has no learner to draw.")
     try:
         figure = canvas.matplotlib("figure").Figure(canvas.SIZE, layout="constrained")
         title = picture([solution], figure.subplots()).get_title()

@@ -69,7 +69,7 @@ class Referee:
 
         return {
             "denominator": denominator if is_exact else None,
-            "scale": as_scale(max(table.max_gap_step, 1) * table.unit),
+            "scale": as_scale(players.question.span(players.budget) or table.unit),
             "losses": [list(map(amount, row)) for row in losses],
             "comparators": [
                 {"name": name, "losses": list(map(amount, row))}

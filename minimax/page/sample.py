@@ -13,11 +13,13 @@ from minimax.base.limits import power
 from minimax.base.numbers import Indices
 from minimax.core.columns import column_names
 from minimax.core.convex import ConvexProblem
-from minimax.core.decisions.base import ContinuousProblem, FiniteActions, StatisticalProblem
+from minimax.core.decisions.base import ContinuousProblem, StatisticalProblem
 from minimax.core.decisions.counts import Sizes, as_shown, every_count, how_many
+from minimax.core.estimation import EstimationProblem
 from minimax.core.labels import Label
 from minimax.core.question import Question
 from minimax.core.supervised import SupervisedProblem
+from minimax.core.table import is_split
 from minimax.decision.questions import DecisionQuestion
 from minimax.export.strategy_rows.names import Names
 from minimax.page.embedding import MOST_NUMBERS, MOST_SAMPLES, Entry, Json, too_large, written
@@ -63,24 +65,24 @@ def sample_data(question: Question, entries: Sequence[Entry], budget: Budget) ->
     # The page opens on the most even sample for which there is a play.
     known = [key for (key, _), play in zip(samples, learners[0]["at"]) if play is not None]
     start = min(known, key=form.unevenness)
+    data = {"keys": keys, "start": start, "learners": learners}
+    return data | form.fields() | _words(question, has_total="total" in form.fields())
+
+
+def _words(question: Question, has_total: bool) -> Json:
+    """What the reader is asked for, and how to read a play."""
     problem: object = question.problem
-    is_point = isinstance(problem, ConvexProblem) or (
-        isinstance(problem, StatisticalProblem) and not isinstance(problem, FiniteActions)
-    )
-    key = "The chance of each decision."
-    if is_point:
-        key = "The point that is played."
-    elif isinstance(problem, SupervisedProblem) and not problem.proper:
-        key = "Beside x -> y is the chance of predicting y at the point x."
-    if question.plays_labellings and isinstance(problem, SupervisedProblem):
+    is_class = isinstance(problem, SupervisedProblem)
+    is_point = isinstance(problem, ConvexProblem | EstimationProblem)
+    request = "Enter what was seen."
+    if has_total:
+        request = f"Say how often each {'(point, label)' if is_class else 'outcome'} was seen."
+    key = "The point that is played." if is_point else "The chance of each decision."
+    if is_class and question.plays_labellings:
         key = "The chance of each labelling."
-    fields = form.fields()
-    seen = "(point, label)" if isinstance(problem, SupervisedProblem) else "outcome"
-    fields["request"] = (
-        f"Say how often each {seen} was seen." if "total" in fields else "Enter what was seen."
-    )
-    data = {"keys": keys, "start": start, "learners": learners, "isPoint": is_point, "key": key}
-    return fields | data
+    elif is_split(problem):
+        key = "Beside x -> y is the chance of predicting y at the point x."
+    return {"request": request, "key": key, "isPoint": is_point}
 
 
 class _Form:

@@ -48,7 +48,7 @@ class Reader:
 
 
 @pytest.fixture(scope="session")
-def chromium():
+def tab():
     from playwright.sync_api import sync_playwright
 
     path = shutil.which("chromium")
@@ -57,18 +57,24 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=path, args=_FLAGS)
         context = browser.new_context(offline=True)
         context.add_init_script(_SEEDED)
-        yield context
+        yield context.new_page()  # one for all tests, since a new one costs more than most games
         browser.close()
 
 
 @pytest.fixture
-def reader(chromium, tmp_path):
-    tab, faults = chromium.new_page(), []
-    tab.on("pageerror", faults.append)
-    tab.on("console", faults.append)  # such as a load that the page's policy blocked
-    tab.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))
+def reader(tab, tmp_path):
+    faults = []
+    listeners = {
+        "pageerror": lambda error: faults.append(error),
+        "console": lambda message: faults.append(message),  # such as a load that was blocked
+        "request": lambda request: request.is_navigation_request() or faults.append(request.url),
+    }
+    tab.set_viewport_size({"width": 900, "height": 700})
+    for event, listener in listeners.items():
+        tab.on(event, listener)
     yield Reader(tab, tmp_path)
-    tab.close()
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
     assert not faults
 
 

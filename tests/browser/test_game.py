@@ -269,6 +269,13 @@ def test_a_deterministic_bandit_is_played_only_as_the_adversary(reader):
     assert len(play_as_adversary(reader, Game(solution, []), random.Random(0))) == 3
 
 
+def test_a_huge_row_does_not_hide_a_small_regret(reader):
+    reader.open(mm.seq_value(mm.Problem([[0, 1], [1, 0], [10**20, 10**20]]), 1))
+    reader.press("[value=adversary]")
+    reader.press("#moves button")
+    assert reader.read()["seats"][1][3] == "0.50000"
+
+
 def test_a_budget_ends_the_game_when_no_outcome_is_allowed(reader):
     reader.open(mm.seq_value(P.prediction(), 9, regret="budget:1"))
     reader.press("[value=adversary]")

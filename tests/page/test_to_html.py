@@ -77,7 +77,7 @@ def test_every_solution_has_a_page(name):
     assert text(page, "h1").endswith("?")
     assert text(page, "#verdict").startswith("Verified.")
     assert page.select("#strategies table")
-    assert "without matplotlib" in text(page, "#strategies")
+    assert "There is no picture." in text(page, "#strategies")
     if solution.kind == "seq" and not isinstance(solution.problem, mm.ConvexProblem):
         assert_no_dead_end(data(page, "game"))
     elif solution._question.takes_sample:
@@ -93,8 +93,9 @@ def test_every_solution_has_a_page(name):
     "name",
     [pytest.param(name, marks=[] if name == "recursion" else pytest.mark.slow) for name in SAMPLES],
 )
-def test_every_solution_has_a_picture(name):
-    assert 'src="data:image/png;base64,iVBOR' in mm.to_html(mm.load(saved(name)))
+def test_every_learner_has_a_picture(name):
+    has_picture = 'src="data:image/png;base64,iVBOR' in mm.to_html(mm.load(saved(name)))
+    assert has_picture != name.startswith("rademacher")
 
 
 def test_the_opening():
