@@ -273,7 +273,7 @@ def test_a_huge_row_does_not_hide_a_small_regret(reader):
     reader.open(mm.seq_value(mm.Problem([[0, 1], [1, 0], [10**20, 10**20]]), 1))
     reader.press("[value=adversary]")
     reader.press("#moves button")
-    assert reader.read()["seats"][1][3] == "0.50000"
+    assert reader.read()["seats"][1][3] == "0.5000"
 
 
 def test_a_budget_ends_the_game_when_no_outcome_is_allowed(reader):

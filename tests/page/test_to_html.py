@@ -201,7 +201,7 @@ def test_a_game_that_is_over_at_once():
 def test_too_many_states(monkeypatch):
     monkeypatch.setattr(machines, "MOST_STATES", 20)
     assert "up to 20 states" in text(parsed(mm.seq_value(P.experts(3), 5)), "#unplayable")
-    # A learner that sees nothing has at most 15 states, but its adversary also remembers the outcomes.
+    # A blind learner has at most 15 states, but its adversary also remembers the outcomes.
     page = parsed(mm.seq_value(mm.Problem([[0, 1], [1, 0]], feedback=[[0, 0], [0, 0]]), 4))
     assert [side["value"] for side in page.select("[name=side]")] == ["adversary"]
     assert "You can play only the adversary" in text(page, "#play")
