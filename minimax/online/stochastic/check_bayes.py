@@ -90,13 +90,15 @@ def _scores(
     columns = list(back)  # the fewest counts first
     place = {counts: column for column, counts in enumerate(columns)}
 
-    products = {}  # [counts of the first half][column][action]
+    products = {}  # [counts of the first half][column, action]
     for seen, group in itertools.groupby(front, key=sum):
+        firsts = list(budget.watch(group))
         possible = [back[counts].tolist() for counts in columns if seen + sum(counts) < n]
-        right = fmpz_mat(possible)  # [column, atom]
-        for counts in budget.watch(group):
-            left = fmpz_mat((costs * front[counts] >> bits).T.tolist())  # [atom, action]
-            products[counts] = [list(map(int, row)) for row in (right * left).tolist()]
+        weighted = np.vstack([costs * front[counts] >> bits for counts in firsts])
+        product = fmpz_mat(possible) * fmpz_mat(weighted.T.tolist())
+        table = np.array(list(map(int, product.entries())), dtype=object)
+        by_counts = table.reshape(len(possible), len(firsts), -1).swapaxes(0, 1)
+        products.update(zip(firsts, by_counts.tolist()))
 
     def scores(seen: Histogram) -> Sequence[int]:
         return products[seen[: halfway - 1]][place[seen[halfway - 1 :]]]

@@ -122,12 +122,13 @@ class Failure:
         exact = self.risk.distribution(cell.target, [dot(factors, column) for column in columns])
         # Atoms that share a denominator keep the Bayes value's integers short.
         atom = rounded(exact, _ATOM_GRID)
-        fails = self._failures(atom)
+        fails = self.failures(atom)
         if (fails < self._marks(cell.failing)).any():  # rounding has left the piece
-            return exact, self._failures(exact)
+            return exact, self.failures(exact)
         return atom, fails
 
-    def _failures(self, point: Distribution) -> list[bool]:
+    def failures(self, point: Distribution) -> list[bool]:
+        """Whether each output fails under a distribution, by the definition."""
         base = 0 if self.table.fits else self.table.best(point)
         return [dot(point, row) - base > self.threshold for row in self.table.loss]
 

@@ -9,8 +9,11 @@ import numpy as np
 
 from minimax.base.arrays import Exacts, Floats, Ints
 from minimax.base.budget import Budget
+from minimax.base.numbers import Distribution
+from minimax.core.proof import Prior
 from minimax.numerics.bernstein.simplex.ascent import Atom, on_grid
 from minimax.numerics.double_oracle import ProvedBound, Weighted
+from minimax.numerics.rounding import rounded
 from minimax.statistical.iid.restricted_game import FloatCuts, SampleGame, mean_losses
 from minimax.statistical.iid.risk import Coordinates, Risk
 from minimax.statistical.iid.variables import Cut, Space
@@ -18,6 +21,7 @@ from minimax.statistical.pac.failure import Failure, FailureBound
 
 _FIRST_PIECES = 40  # whose centres and vertices are the master's first cuts...
 _FIRST_ENTRIES = 10**6  # ...as far as these have no more entries than this
+_FIRST_ATOMS, _FIRST_GRID = 8, 16  # the size of the first prior, and its atoms' denominator
 
 
 class Guarantee(NamedTuple):
@@ -54,9 +58,19 @@ class Failures(SampleGame[Guarantee]):
 
     def exact_cut(self, piece: int, point: Coordinates) -> Cut:
         """The cut at a point nearby and strictly inside, with its costs from the definition."""
-        atom, fails = self.failure.inside(piece, point)
+        return self._cut(*self.failure.inside(piece, point))
+
+    def _cut(self, point: Distribution, fails: list[bool]) -> Cut:
         # The master divides every cost by the table's largest entry.
-        return Cut(atom, [self.space.table.largest * failed for failed in fails], 0)
+        return Cut(point, [self.space.table.largest * failed for failed in fails], 0)
+
+    def first_lower(self) -> ProvedBound[Prior]:
+        """The Bayes value of an even prior on a few short distributions, which is quick to find."""
+        cuts = []
+        for atom in self.first_points()[:_FIRST_ATOMS]:
+            point = rounded(self.failure.inside(*atom)[0], _FIRST_GRID)
+            cuts.append(self._cut(point, self.failure.failures(point)))
+        return self.space.lower_bound([Fraction(1, len(cuts))] * len(cuts), cuts, self.budget)
 
     def coefficients(self, learner: Floats) -> Floats:
         return self.failure.coefficients(learner[self.space.variable])

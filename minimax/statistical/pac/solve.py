@@ -27,8 +27,6 @@ from minimax.statistical.pac.proof import Pac
 from minimax.statistical.pac.restricted_game import Failures, Guarantee
 from minimax.statistical.questions import PacQuestion
 
-_FIRST_ATOMS = 8  # of the first prior, whose exact Bayes value must be cheap
-
 
 def solve(question: PacQuestion, tol: Fraction, budget: Budget) -> Iterator[Proved]:
     """Ever narrower intervals, down to `tol` or until floats are exhausted."""
@@ -42,7 +40,7 @@ def solve(question: PacQuestion, tol: Fraction, budget: Budget) -> Iterator[Prov
 
     # Even the first master may be slow, so blind guessing and an even prior are proved before it.
     upper, _ = game.upper(game.guessing, known_value=1, slack=1, give_up_above=math.inf)
-    yield proved(game.lower([(1, atom) for atom in game.first_points()[:_FIRST_ATOMS]]), upper)
+    yield proved(game.first_lower(), upper)
 
     for stage in double_oracle(game, min(tol, Fraction(1))):
         yield proved(stage.lower, stage.upper)
