@@ -1,4 +1,4 @@
-"""What do the optimal strategies look like? Give a file's name to save the README's picture."""
+"""What do the optimal strategies look like? Give a file's name to save the manual's picture."""
 
 import sys
 

@@ -36,7 +36,7 @@ class ConvexProblem:
         One convex scalar expression for each outcome. Besides affine maps it may use ``square``,
         ``sum_squares``, ``abs``, ``pos``, ``neg``, ``maximum``, ``minimum``, ``max``, ``min``,
         ``log``, ``log1p``, ``exp``, ``logistic`` and the 1, 2 and infinity norms. Constants are
-        read by their printed digits, so ``0.1 * x`` is a tenth of x, and ``x / 3`` is exactly a
+        read as a table's entries are, so ``0.1 * x`` is a tenth of x, and ``x * (1 / 3)`` is a
         third. A factor must be rational, and a parameter counts as its present value.
     constraints
         cvxpy constraints, in the same atoms, that describe a compact set.
