@@ -29,7 +29,8 @@ from minimax.statistical.algebraic.system import System, ends, exactly
 from minimax.statistical.iid.check_substitutes import without_dominated, without_interior
 from minimax.statistical.questions import IidQuestion
 
-MOST_BITS = 2**14  # far more than the solver uses, and few enough that no operation takes long
+# Both are more than the solver uses, and small enough that no one operation takes long.
+MOST_BITS, _MOST_FIELD_DEGREE = 2**14, 32
 
 
 class Enclosure(NamedTuple):
@@ -110,6 +111,7 @@ def in_field(system: System, field: NumberField) -> Enclosure:
     """A polynomial in the generator is 0 if it is a multiple of the generator's own."""
     count = len(system.saddle.unknowns)
     require(len(field.unknowns) == count, "Field", "each unknown needs a polynomial")
+    require(field.generator.degree <= _MOST_FIELD_DEGREE, "Field", "its degree is too high")
     modulus = fmpq_poly(list(field.generator.polynomial))
     unknowns = [fmpq_poly([exactly(c) for c in unknown]) for unknown in field.unknowns]
     conditions = system.budget.watch(system.conditions(unknowns))

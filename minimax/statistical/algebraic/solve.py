@@ -25,8 +25,8 @@ from minimax.statistical.iid.solve import SOLVER as IID_SOLVER
 from minimax.statistical.questions import IidQuestion
 
 _FIRST_WIDTH = Fraction(1, 10**10)  # as a share of the largest loss: about what floats reach
-# Past these sizes, no polynomial was ever within reach.
-_LARGEST_N, _MOST_CHANCES = 60, 3000
+# Past these sizes, the cells or the polynomial are out of reach.
+_LARGEST_N, _MOST_OUTCOMES, _MOST_CHANCES = 60, 6, 3000
 
 
 def solve(question: IidQuestion, tol: Fraction, budget: Budget) -> Iterator[Proved]:
@@ -36,10 +36,10 @@ def solve(question: IidQuestion, tol: Fraction, budget: Budget) -> Iterator[Prov
     removals = Removals(small.actions, small.comparators, small.substitutes, merges)
     game = check.smallest_game(question, removals, budget)
     chances = count(game.outcome_count, question.n) * len(game.loss)
-    if question.n > _LARGEST_N or chances > _MOST_CHANCES:
+    if question.n > _LARGEST_N or len(game.face(0)) > _MOST_OUTCOMES or chances > _MOST_CHANCES:
         reason = (
-            f"Only a fraction is sought past n = {_LARGEST_N}, or for a learner with more than "
-            f"{_MOST_CHANCES:,} chances."
+            f"Only a fraction is sought past n = {_LARGEST_N}, past {_MOST_OUTCOMES} outcomes that "
+            f"matter, or for a learner with more than {_MOST_CHANCES:,} chances."
         )
     else:
         best = None

@@ -138,6 +138,8 @@ def field_with(**fields):
 def test_the_field_must_give_each_unknown_as_a_chance():
     unknowns = FIELD._proof.field.unknowns
     rejects("each unknown needs a polynomial", FIELD, field=field_with(unknowns=unknowns[1:]))
+    high = mm.Algebraic((-2, *[0] * 999, 1), F(1), F(2))
+    rejects("its degree is too high", FIELD, field=field_with(generator=high))
     negative = (*unknowns[:-1], (F(-1),))
     rejects("a chance may be negative", FIELD, field=field_with(unknowns=negative))
 
