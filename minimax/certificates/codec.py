@@ -111,6 +111,8 @@ def _reader(kind: Any) -> Reader:
         return _integers
     if kind in (bool, str):
         return lambda data, depth, budget: _expect(data, kind, f"a {kind.__name__}")
+    if origin is typing.Literal:  # the question that it belongs to checks the word
+        return _reader(str)
     if origin in (types.UnionType, typing.Union):  # only `X | None` occurs
         return functools.partial(_optional, _reader(parts[0]))
     if origin is Mapping:

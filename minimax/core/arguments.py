@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from typing import get_args
 
 from minimax.base.errors import InputError, Keyword, Message, show
 from minimax.base.numbers import Distribution, distribution, flag, listed
 from minimax.core.convex import ConvexProblem
 from minimax.core.decisions.base import StatisticalProblem
 from minimax.core.labels import aligned, by_label
-from minimax.core.question import AnyProblem
+from minimax.core.question import Adversary, AnyProblem
 from minimax.core.supervised import SupervisedProblem, refuse_feedback
 
-ADVERSARIES = ("adaptive", "oblivious", "stochastic")
+ADVERSARIES: tuple[Adversary, ...] = get_args(Adversary)
 
 EXACT = Fraction(0)
 FINE = Fraction(1, 10**9)  # what a search in floats reaches on a finite table
@@ -42,12 +43,13 @@ def read_problem(problem: object, takes_feedback: bool = False) -> AnyProblem:
     return problem
 
 
-def read_adversary(adversary: object) -> str:
-    if not isinstance(adversary, str) or adversary not in ADVERSARIES:
-        raise InputError(
-            f"adversary is {show(adversary)}, but it must be one of {', '.join(ADVERSARIES)}."
-        )
-    return adversary
+def read_adversary(adversary: object) -> Adversary:
+    for known in ADVERSARIES:
+        if isinstance(adversary, str) and adversary == known:
+            return known
+    raise InputError(
+        f"adversary is {show(adversary)}, but it must be one of {', '.join(ADVERSARIES)}."
+    )
 
 
 def read_realizable(problem: AnyProblem, realizable: object) -> bool:

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self
 
 from minimax.base.budget import Budget
 from minimax.base.errors import InputError, LimitError, show
@@ -25,6 +25,7 @@ from minimax.core.supervised import SupervisedProblem
 from minimax.core.table import Finite, Table, tabulate
 
 AnyProblem = Problem | SupervisedProblem | ConvexProblem
+Adversary = Literal["adaptive", "oblivious", "stochastic"]
 
 # A certificate and a sweep's key list these five options, with None for one that does not apply.
 FIRST_OPTIONS = ("adversary", "randomized", "realizable", "distributions", "epsilon")
@@ -60,7 +61,7 @@ class Options(Mapping[str, Any]):
 class _Setting:
     """What holds of a question that has no option of this name."""
 
-    adversary: str | None = None
+    adversary: Adversary | None = None
     randomized: bool = True
     realizable: bool = False
     distributions: tuple[Distribution, ...] | None = None
@@ -163,7 +164,7 @@ class Question(_Setting, abc.ABC):
         return self.table_within(Budget())
 
     def table_within(self, budget: Budget) -> Table:
-        """The same, made once and within a job's limits. A solver asks for it this way first."""
+        """The integer table, made once and within a job's limits. A solver calls this first."""
         if "_table" not in vars(self):
             assert not isinstance(self.problem, ConvexProblem)
             vars(self)["_table"] = self._tabulate(self.problem, budget)

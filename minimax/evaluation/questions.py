@@ -27,7 +27,7 @@ from minimax.core.histories import Events, Histories
 from minimax.core.labels import by_label
 from minimax.core.problem import Problem
 from minimax.core.proof import Play
-from minimax.core.question import ADDED, NOT_AN_OPTION, Question, horizon
+from minimax.core.question import ADDED, NOT_AN_OPTION, Adversary, Question, horizon
 from minimax.core.regrets.notion import Notion
 from minimax.core.regrets.reader import REGRET, read_regret
 from minimax.core.stateful import Stateful
@@ -165,7 +165,7 @@ class PlayerQuestion(ScoringQuestion):
 class WorstRegretQuestion(PlayerQuestion):
     """The worst regret per round of a user's learner."""
 
-    adversary: str = "adaptive"
+    adversary: Adversary = "adaptive"
     regret: Notion | None = field(default=None, metadata=ADDED)
     realizable: bool = field(default=False, metadata=ADDED)
 

@@ -21,7 +21,7 @@ from minimax.core.arguments import (
 )
 from minimax.core.convex import ConvexProblem
 from minimax.core.problem import Problem
-from minimax.core.question import ADDED, Question, horizon
+from minimax.core.question import ADDED, Adversary, Question, horizon
 from minimax.core.regrets.notion import USUAL, Notion
 from minimax.core.regrets.reader import REGRET, read_regret
 from minimax.core.supervised import SupervisedProblem, refuse_feedback
@@ -35,7 +35,7 @@ _ROUGH = Fraction(2, 1000)
 class SeqQuestion(Question):
     """V^seq: the least worst-case regret per round."""
 
-    adversary: str = "adaptive"
+    adversary: Adversary = "adaptive"
     randomized: bool = True
     realizable: bool = False
     regret: Notion | None = field(default=None, metadata=ADDED)

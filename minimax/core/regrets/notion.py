@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Literal
 
 from minimax.base.arrays import Integers
 from minimax.base.budget import Budget
@@ -24,11 +25,14 @@ class Transitions:
     successor: Integers  # [state, decision, outcome]: a state, FORBIDDEN or UNLISTED
 
 
+Name = Literal["usual", "tracking", "budget", "switching", "swap", "internal", "pseudo", "user"]
+
+
 @dataclass(frozen=True)
 class Notion:
     """What the learner is compared with. The functions of `minimax.regrets` make one."""
 
-    name: str  # "tracking", "budget", "switching", "swap", "internal", "pseudo" or "user"
+    name: Name
     parameter: Fraction | None = None  # the switches, the limit or the cost
     transitions: Transitions | None = None  # a user's notion has them once it is `settled`
 

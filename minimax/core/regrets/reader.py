@@ -9,7 +9,7 @@ from minimax.base.numbers import rational, whole
 from minimax.core.convex import ConvexProblem
 from minimax.core.problem import Problem
 from minimax.core.question import AnyProblem
-from minimax.core.regrets.notion import FORBIDDEN, UNLISTED, Notion, Transitions
+from minimax.core.regrets.notion import FORBIDDEN, UNLISTED, Name, Notion, Transitions
 from minimax.core.regrets.user import Regret
 from minimax.core.supervised import SupervisedProblem
 
@@ -17,7 +17,7 @@ REGRET = Keyword("regret")
 SPELLINGS = "tracking:SWITCHES, budget:LIMIT, switching:COST, swap, internal or pseudo"
 
 # Each built-in notion, with the name of its parameter if it has one.
-_PARAMETERS = {
+_PARAMETERS: dict[Name, str | None] = {
     "tracking": "switches",
     "budget": "limit",
     "switching": "cost",
@@ -27,7 +27,7 @@ _PARAMETERS = {
 }
 
 
-def built_in(name: str, parameter: object = None) -> Notion:
+def built_in(name: Name, parameter: object = None) -> Notion:
     """A built-in notion, with its parameter checked."""
     noun = _PARAMETERS[name]
     if noun is None:
@@ -47,8 +47,9 @@ def notion_from_text(text: str) -> Notion:
     >>> notion_from_text("switching:0.5")
     <regret switching:1/2>
     """
-    name, colon, number = text.strip().lower().partition(":")
-    if name not in _PARAMETERS or bool(colon) != (_PARAMETERS[name] is not None):
+    typed, colon, number = text.strip().lower().partition(":")
+    name = next((known for known in _PARAMETERS if known == typed), None)
+    if name is None or bool(colon) != (_PARAMETERS[name] is not None):
         raise InputError(Message(REGRET, f" is {show(text)}, but it must be {SPELLINGS}."))
     if not colon:
         return built_in(name)
