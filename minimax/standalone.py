@@ -94,6 +94,8 @@ class Game:
             guesses = [[labels[repr(y)] for _, y in zip(points, h, strict=True)] for h in listed]
             loss = reference = [[cost[h[x]][y] for x, y in pairs] for h in guesses]
             self.fits = [tuple(h[x] == y or not realizable for x, y in pairs) for h in guesses]
+            right_is_best = all(costs[y] == min(costs) for y, costs in enumerate(zip(*cost)))
+            need(right_is_best or not realizable, "a prediction costs less than the right label")
         need([len(row) for row in cost] == shape, "the loss has the wrong shape")
         least = [min(column) for column in zip(*reference)]
         rows = [[a - b for a, b in zip(row, least)] for row in (*loss, *reference)]

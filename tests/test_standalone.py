@@ -230,3 +230,28 @@ def test_each_guard_names_its_forgery(message, tmp_path):
         standalone.check(text)
     (tmp_path / "forged.json").write_text(text)
     assert not is_verified(tmp_path / "forged.json")
+
+
+def test_realizable_data_need_a_loss_under_which_the_right_label_is_best():
+    """Under this loss the two bounds speak of different comparators, and would cross."""
+    first, second = ["1", "0"], ["0", "1"]
+    problem = {"type": "supervised", "points": [0], "labels": [0, 1], "hypotheses": [[0], [1]]}
+    reduction = {"actions": [0, 1], "comparators": [0, 1], "classes": [0, 1], "symmetries": []}
+    file = {
+        "format_version": 2,
+        "kind": "iid",
+        "n": 1,
+        "lower": "-1/2",
+        "upper": "-1/2",
+        "options": {"randomized": True, "realizable": True},
+        "problem": problem | {"proper": True, "loss": [first, second]},
+        "method": "sample",
+        "proof": {
+            "reduction": reduction,
+            "learner": [[[1, 0], second], [[0, 1], first]],
+            "prior": [["1", first]],
+            "covers": [{"comparator": f, "cells": [None]} for f in (0, 1)],
+        },
+    }
+    with pytest.raises(ValueError, match="costs less than the right label"):
+        standalone.check(json.dumps(file))

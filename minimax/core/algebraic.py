@@ -13,6 +13,7 @@ from minimax.core import display
 
 EXACT_WIDTH = Fraction(1, 10**30)  # the ends of an irrational exact value are at least this close
 _DIGITS = 12  # that are shown of a number with no short formula
+_RELATIVE_ERROR = Fraction(1, 2**80)  # of the fraction from which those digits are taken
 _LONGEST = 10**24  # a formula with a longer number in it says less than digits do
 
 
@@ -48,6 +49,8 @@ class Algebraic:
         """Refuse what is no number at all. Only a check shows that the polynomial is minimal."""
         if self.degree < 1 or self.polynomial[-1] <= 0 or math.gcd(*self.polynomial) != 1:
             raise InputError("a polynomial needs coprime coefficients, of which the last is > 0.")
+        if self.degree > 1 and not self.polynomial[0]:
+            raise InputError("a polynomial with the root 0 is minimal only if its degree is 1.")
         if not _has_root(self.polynomial, self.lower, self.upper):
             raise InputError("a polynomial does not change sign between the ends of its root.")
 
@@ -81,7 +84,7 @@ class Algebraic:
         return hash(self.polynomial)
 
     def __float__(self) -> float:
-        return float((self.lower + self.upper) / 2)
+        return float(self._nearly())
 
     def __repr__(self) -> str:
         return f"<Algebraic: {self}>"
@@ -109,7 +112,20 @@ class Algebraic:
         return rf"{digits}\ (\mathrm{{degree}}\ {self.degree})"
 
     def _digits(self) -> str:
-        return display.decimal((self.lower + self.upper) / 2, _DIGITS)
+        return display.decimal(self._nearly(), _DIGITS)
+
+    def _nearly(self) -> Fraction:
+        """The root to more than a float's digits, by bisection, since a file's ends may be wide."""
+        if self.degree == 1:
+            return Fraction(-self.polynomial[0], self.polynomial[1])
+        lower, upper = self.lower, self.upper
+        while upper - lower > abs(lower) * _RELATIVE_ERROR:
+            middle = (lower + upper) / 2
+            if _has_root(self.polynomial, lower, middle):
+                upper = middle
+            else:
+                lower = middle
+        return (lower + upper) / 2
 
     def _formula(self, root: str, quotient: str, minus: str) -> str | None:
         """A quadratic's root as (a + b √d)/c in lowest terms, with a positive term first."""

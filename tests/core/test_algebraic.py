@@ -59,3 +59,15 @@ NO_NUMBERS = {
 def test_what_is_no_number_is_refused(polynomial, lower, upper):
     with pytest.raises(InputError):
         Algebraic(polynomial, F(lower), F(upper))
+
+
+def test_wide_ends_do_not_change_the_digits():
+    cube_root = Algebraic((-2, 0, 0, 1), F(0), F(7))
+    assert str(cube_root) == "1.25992104989 (algebraic, degree 3)"
+    assert float(cube_root) == pytest.approx(2 ** (1 / 3), rel=1e-15)
+    assert float(Algebraic((-1, 4), F(-10), F(1))) == 0.25
+
+
+def test_zero_has_degree_one():
+    with pytest.raises(InputError, match="root 0"):
+        Algebraic((0, 1, 1), F(-1, 3), F(1))
