@@ -2,6 +2,7 @@
 
 The two versions take turns, one call at a time, and the median of the pairs' ratios is reported.
 A machine's speed drifts too much for two separate runs to show a difference of a tenth.
+Jobs whose names differ only in a last "; seed N" are also summed up by their medians.
 """
 
 import json
@@ -37,16 +38,35 @@ def compared(section, index, package, seconds):
         while len(pairs) < MOST_PAIRS and sum(a["solve"] + b["solve"] for a, b in pairs) < seconds:
             before = one_call(earlier)
             if before is None:
-                return {"Speed-up": "not solved before"}
+                return {"Note": "not solved before"}
             pairs.append((before, one_call(ours)))
     before, now = pairs[-1]
+    short = [name for name, call in (("before", before), ("now", now)) if not call["reached"]]
     return {
-        "Before, s": f"{statistics.median(a['solve'] for a, _ in pairs):.3g}",
-        "Now, s": f"{statistics.median(b['solve'] for _, b in pairs):.3g}",
-        "Speed-up": f"{statistics.median(a['solve'] / b['solve'] for a, b in pairs):.2f}",
-        "Before, MB": f"{before['peak']:.0f}",
-        "Now, MB": f"{now['peak']:.0f}",
+        "Before, s": statistics.median(a["solve"] for a, _ in pairs),
+        "Now, s": statistics.median(b["solve"] for _, b in pairs),
+        "Speed-up": statistics.median(a["solve"] / b["solve"] for a, b in pairs),
+        "Before, MB": before["peak"],
+        "Now, MB": now["peak"],
+        "Note": "short of its width " + " and ".join(short) if short else "",
     }
+
+
+def over_seeds(rows):
+    """A row of medians for each job that was run on several seeds."""
+    groups = {}
+    for row in rows:
+        name, has_seed, _ = row["Job"].partition("; seed ")
+        if has_seed and "Speed-up" in row:
+            groups.setdefault(name, []).append(row)
+    for name, group in groups.items():
+        figures = [column for column in group[0] if column not in ("Job", "Note")]
+        medians = {column: statistics.median(row[column] for row in group) for column in figures}
+        yield {"Job": f"{name}; median of {len(group)} seeds"} | medians
+
+
+def written(row):
+    return {key: cell if isinstance(cell, str) else f"{cell:.3g}" for key, cell in row.items()}
 
 
 def main():
@@ -59,8 +79,9 @@ def main():
             rows = []
             for index, job in jobs:
                 rows.append({"Job": job.name} | compared(section, index, package, given.repeat))
-                print(*rows[-1].values(), sep="; ", file=sys.stderr)
-            print(f"\n### {section}\n\n{markdown(rows)}", flush=True)
+                print(*written(rows[-1]).values(), sep="; ", file=sys.stderr)
+            table = markdown([written(row) for row in [*rows, *over_seeds(rows)]])
+            print(f"\n### {section}\n\n{table}", flush=True)
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ class Job(NamedTuple):
     within: float | None = None  # a target in standard seconds: see `standard_second`
     note: Callable | None = None  # from our result and the baseline's, to a few words on them
     wall: bool = False  # whether to use the wall clock, for work in other processes
+    prepare: Callable | None = None  # is called first, and is not timed
 
 
 def experts(count):

@@ -68,6 +68,8 @@ def measure(job, seconds):
 if __name__ == "__main__":
     section, index, seconds = sys.argv[1:]
     chosen = jobs_of(section)[int(index)]
+    if chosen.prepare:
+        chosen.prepare()
     if seconds == "turns":
         for _ in sys.stdin:
             print(json.dumps(our_call(chosen, 0)[0]), flush=True)

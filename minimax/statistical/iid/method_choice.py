@@ -26,6 +26,10 @@ _FINE = Fraction(1, 10**8)  # and this one only if the table is symmetric, or wi
 _QUICK = 600  # variables
 _MOST_ENTRIES = 4 * 10**4  # coefficients times outcomes
 
+# With `_SEVERAL` outcomes, squares took from 3/4 to under 1/4 of the cells' work for a rough bound.
+_FEW_ROWS = 2500  # coefficients, up to which the interior-point method can find those squares
+_ROUGH = 1e-5  # a slack above this is rough
+
 _SMALL = 1000  # variables times the degree, up to which an exact linear program takes a second
 
 
@@ -44,6 +48,11 @@ def is_small(variables: int, n: int) -> bool:
 def suits_squares(k: int, n: int) -> bool:
     """Whether squares may be needed. With no sample the risk is linear, and one cell bounds it."""
     return k > _FEW and n > 0
+
+
+def prefers_squares(k: int, n: int, slack: float) -> bool:
+    """Whether squares are the quicker way to a rough bound on the learner that a search found."""
+    return k == _SEVERAL and n > 0 and count(k, n + 1) <= _FEW_ROWS and _ROUGH < slack < 1
 
 
 def before_squares(k: int, n: int, variables: int, width: Fraction) -> Try | None:

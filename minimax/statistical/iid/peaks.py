@@ -19,7 +19,8 @@ from minimax.numerics.double_oracle import Weighted
 from minimax.numerics.expectations import chances_held, expectation
 
 _SAMPLES_PER_VERTEX = 200
-_STARTS_PER_COMPARATOR = 6  # a peak that is found late costs more than a wide search early on
+# A peak that is found late costs more than a wide search, and peaks multiply with the outcomes.
+_STARTS_PER_COMPARATOR, _FEW_OUTCOMES, _WIDER = 6, 6, 3
 _MOST_FRESH = 100  # new starts in one search, however many comparators there are
 _ROOM = 2**22  # floats in the tables for one batch of points: 32 MB
 _SAME_PEAK = 4  # decimals to which two points must agree to be one peak
@@ -94,8 +95,9 @@ class Peaks:
 
         The worst points of all would crowd around one peak, and be the same every time.
         """
-        size = len(self._samples) // _STARTS_PER_COMPARATOR or 1
-        shuffled = self._random.permutation(self._samples)[: size * _STARTS_PER_COMPARATOR]
+        starts = _STARTS_PER_COMPARATOR * (_WIDER if self.k > _FEW_OUTCOMES else 1)
+        size = len(self._samples) // starts
+        shuffled = self._random.permutation(self._samples)[: size * starts]
         risks = (loss_at(shuffled) - shuffled @ self.base.T).reshape(-1, size, len(self.base))
         highest = np.argsort(-risks.max(axis=1), axis=None, kind="stable")[:_MOST_FRESH]
         lots, pieces = np.divmod(highest, len(self.base))

@@ -32,10 +32,12 @@ from minimax.numerics.linear import exact_lp
 from minimax.numerics.linear.highs import FloatProgram
 from minimax.numerics.linear.pool import Pool
 from minimax.numerics.rounding import rounded, shares
+from minimax.statistical.iid.method_choice import prefers_squares
 from minimax.statistical.iid.peaks import Peaks
 from minimax.statistical.iid.proof import Cover
 from minimax.statistical.iid.risk import Coordinates, Risk, risk_at
 from minimax.statistical.iid.scores import Atoms, Scores
+from minimax.statistical.iid.squares import maximum_by_squares
 from minimax.statistical.iid.tidy import tidied
 from minimax.statistical.iid.variables import Cut, Space
 
@@ -281,10 +283,27 @@ class Faces(SampleGame[Guarantee]):
     ) -> tuple[ProvedBound[Guarantee] | None, Weighted[Atom]]:
         self.allowance = _TIDY_SHARE * min(slack, 1)
         exact = self.space.rounded(learner)
+        if self._briefly == math.inf and prefers_squares(self.k, self.space.n, slack):
+            bound, (height, peak) = self._upper_by_squares(exact, slack)
+            if bound.value <= max(known_value, height) + 2 * slack:  # squares may leave a gap
+                return bound, [(height, peak)] if height > known_value else []
         proved, found = self.exact_upper(
             exact, known_value=known_value, slack=slack, give_up_above=give_up_above
         )
         return proved, points_met(found)
+
+    def _upper_by_squares(
+        self, learner: Exacts, slack: float
+    ) -> tuple[ProvedBound[Guarantee], tuple[float, Atom]]:
+        """A bound that may have more slack than was asked for, and the worst point that it met."""
+        polynomials = self.risk.exact(learner[self.space.variable], self.budget)
+        unit = Fraction(self.space.table.largest)
+        peak, height, upper, squares = maximum_by_squares(
+            polynomials, unit, Fraction(slack), self.budget
+        )
+        covers = tuple(Cover(f, (None,), own) for f, own in zip(self.risk.comparators, squares))
+        worst = Atom(peak[0], tuple(map(float, peak[1])))
+        return ProvedBound(upper, Guarantee(learner, covers)), (float(height), worst)
 
     def exact_upper(
         self,

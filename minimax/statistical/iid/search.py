@@ -25,6 +25,7 @@ from minimax.numerics.double_oracle import (
     Weighted,
     double_oracle,
 )
+from minimax.numerics.histograms import count
 from minimax.statistical.iid.central_path import CentralPath
 from minimax.statistical.iid.restricted_game import Faces, SampleStage
 from minimax.statistical.iid.scores import Scores
@@ -32,7 +33,9 @@ from minimax.statistical.iid.smoothing import soft_minima
 from minimax.statistical.iid.tidy import tidied_plays
 
 _BRIEF = 6e7  # coefficients of cells, about a second: a proof this short needs no rough one
+_CELLS_PER_OUTCOME = 5.5  # each outcome multiplies the cells of a proof by about this
 _ROUGH = 9e-4  # of the value: the width of a rough proof, at which a default call may end
+_SIZED, _SIZING_WORK = 0.02, 1.0  # the gap, or else the work, at which the value's size is known
 # Shares of the width. The smoothing ends so small that the chances which it adds can be removed.
 _LAST_SIZE, _FOR_SPECKS = 1 / 100, 1 / 4
 _PATIENCE = 15  # rounds in which the gap must halve; one or two are usual
@@ -58,10 +61,12 @@ def stages(game: Faces, width: Fraction, least: Fraction) -> Iterator[SampleStag
 
 def _by_newton(game: Faces, newton: NewtonSearch) -> Iterator[SampleStage]:
     """One proof at the end if that is brief. If it is not, a rough one comes before it."""
-    with contextlib.suppress(TooManyCells), game.allowing(_BRIEF):
-        yield from double_oracle(game, newton.width, search=newton)
-        return
-    newton.first_goal = _ROUGH * max(abs(newton.low), abs(newton.high))
+    if count(game.k, game.degree) * _CELLS_PER_OUTCOME**game.k < _BRIEF:
+        with contextlib.suppress(TooManyCells), game.allowing(_BRIEF):
+            yield from double_oracle(game, newton.width, search=newton)
+            return
+    newton.close(_SIZED * abs(newton.high), pause=game.budget.spent + _SIZING_WORK)
+    newton.first_goal = _ROUGH * abs(newton.low)
     yield from double_oracle(game, newton.width, search=newton)
 
 
