@@ -35,6 +35,7 @@ _QUIET = 1e-3  # above this share of the scale, new peaks are too common to skip
 _CENTRED = 2  # sizes: a prior whose atoms' risks are this near its Bayes risk is at the maximum...
 _SMALL_GAIN = 0.3  # ...if also a step promises only this share of the size
 _ON_PATH = 4  # sizes: with a larger gap, the size stays
+_LOST, _RISE = 1e4, 30  # if a round leaves a gap of so many sizes, the size rises by this factor
 _STEPS_PER_ROUND = 8  # more would be wasted if a peak is missing
 
 # The length of a step.
@@ -183,7 +184,9 @@ class CentralPath:
         self._prune(risks)
         known = len(self.atoms.pieces)
         self._admit(peaks, too_high=max(self.level, risks.max()) + self.size)
-        if self._is_centred and gap < _ON_PATH * self.size:
+        if not self._is_centred and gap > _LOST * self.size:
+            self.size *= _RISE
+        elif self._is_centred and gap < _ON_PATH * self.size:
             self._lower_size(goal)
             self.scale = min(self.scale, max(2 * (highest - self.least), self.size / _FIRST_SIZE))
             # Once no new peaks appear, every second search for them is saved.

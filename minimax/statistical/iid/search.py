@@ -93,6 +93,7 @@ class NewtonSearch(Search[Atom, Floats]):
         self.high, worst = self._peaks[0]
         self.prior = [(1.0, worst)]
         self.low = scores.bayes(scores.atoms(np.array([worst.piece]), np.array([worst.point])))
+        self.high = max(self.high, self.low + width)  # only a tidy learner may end the search
         self._path: CentralPath | None = None
         self._missed: list[Atom] = []  # points that a proof found, and the local search did not
         self._gap_to_halve, self._rounds_left = math.inf, _PATIENCE
@@ -112,24 +113,26 @@ class NewtonSearch(Search[Atom, Floats]):
     def _follow_path(self) -> None:
         scores, last_size = self.scores, max(_LAST_SIZE * self.width, FINEST / 2)
         if self._path is None:
-            least = min(self.least, self.high - self.width)
+            least = min(self.least, self._peaks[0][0] - self.width)
             self._path = CentralPath(scores, self._peaks, least, self.game.budget)
         else:
             self._path.advance(self._peaks, last_size)
         path = self._path
         path.centre()
-        plays = path.plays
-        if path.size < self.width:  # this round may be the last
+        plays, may_be_last = path.plays, path.size < self.width
+        if may_be_last:
             path.descend(last_size)
             plays = tidied_plays(scores, path.plays, path.atoms, _FOR_SPECKS * self.width)
 
         learner = scores.learner(plays)
         self._peaks = self.game.worst_points(learner, path.starts() + self._missed)
-        highest, _ = self._peaks[0]
-        if highest < self.high:
-            self.high, self.learner = highest, learner
         if (bayes := scores.bayes(path.atoms)) > self.low:
             self.low, self.prior = bayes, path.atoms.weighted()
+        highest, _ = self._peaks[0]
+        if not may_be_last:
+            highest = max(highest, self.low + self.width)
+        if highest < self.high:
+            self.high, self.learner = highest, learner
 
     def notice(self, learner: Floats, met: Weighted[Atom]) -> None:
         if not met:

@@ -14,7 +14,7 @@ from minimax.base.arrays import Floats
 from minimax.statistical.iid.scores import Atoms, Scores
 
 # The strengths that are tried, boldest first.
-_SPECKS = [10.0**-digits for digits in range(2, 14)]  # masses below it are dropped
+_SPECKS = [0.25, 0.05, *(10.0**-digits for digits in range(2, 14))]  # what is smaller is dropped
 _RADII = [10.0**-digits for digits in range(2, 7)]  # coordinates this near count as equal
 
 
@@ -46,7 +46,7 @@ def tidied(scores: Scores, atoms: Atoms, allowance: float) -> Atoms:
                 return tried
         return start
 
-    atoms = boldest(_without_specks, _SPECKS, atoms)
+    atoms = boldest(_without_specks, _SPECKS[2:], atoms)  # a prior keeps its shape
     atoms = boldest(_merged, _RADII, atoms)
     if scores.space.reduction.symmetries:
         atoms = boldest(_merged_with_images, _RADII, atoms)
