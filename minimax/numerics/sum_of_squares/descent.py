@@ -50,7 +50,7 @@ def descend(
         bend = float(move @ change)
         if bend > _NOISE**2:  # otherwise the estimate of the Hessian would not stay positive
             history.append((move, change, bend))
-            scale = bend / (change @ (inverse * change))
+            scale = bend / float(change @ (inverse * change))
         point, value, gradient = trial, new_value, new_gradient
     return point
 

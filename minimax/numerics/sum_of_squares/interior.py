@@ -85,7 +85,7 @@ def iterates(program: Program, budget: Budget) -> Iterator[Iterate]:
             step = newton.step(centring * point.gap / products, predictor)
             primal, dual = newton.lengths(step)
             point = point.moved(step, _TO_BOUNDARY * primal, _TO_BOUNDARY * dual)
-            factors = np.linalg.cholesky(point.Q)
+            factors = np.linalg.cholesky(point.Q).astype(np.float64)
         except np.linalg.LinAlgError:
             return
         del newton  # its matrices, before the next are made
@@ -107,7 +107,7 @@ def _start(program: Program) -> _Point:
     coefficients = program.of_learner(x) - program.base + program.of_squares(Q)
     t = float(coefficients.max() + np.ptp(coefficients)) + 1
     costs = program.costs(y)
-    lam = -1 / len(y) - 2 * np.bincount(program.group, np.abs(costs))
+    lam = -1 / len(y) - 2 * np.bincount(program.group, np.abs(costs)).astype(np.float64)
     return _Point(Q, t - coefficients, x, t, Z, y, costs - program.totals.T @ lam, lam)
 
 

@@ -16,23 +16,22 @@ As in a primal-dual method, the learner q in D is an estimate of its own, and th
 from __future__ import annotations
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import linalg
 
-from minimax.base.arrays import Floats, Ints
+from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
 from minimax.statistical.iid.scores import Atoms
 from minimax.statistical.iid.smoothing import Smoothing
 
 _LEAST_PLAY = 1 / 20  # of q*, in D: an estimate that lags far behind would hide a coming tie
 _STILLNESS = 3  # times an atom's barrier is added to its curvature, which holds light atoms still
-_NEGLIGIBLE = 3e-4  # a group is left out of J W J' if all such add only this share of the size
+_NEGLIGIBLE = 1e-2  # a group is left out of J W J' if all such add only this share of the size
 _RIDGES = (1e-15, 1e-12, 1e-8)  # added to a unit diagonal in turn, if rounding spoils the factor
-_MANY_UNKNOWNS = 120  # past this, W is first carried to the histograms, which are fewer than plays
 _BLOCK = 2**18  # entries of J that are made at once, which then stay in the processor's cache
 
 # The work, in seconds, fitted to random tables: see `Budget.spend`.
 _STEP_WORK, _PLAY_WORK, _ENTRY_WORK, _PRODUCT_WORK = 1.5e-3, 2e-7, 8e-9, 3e-11
-_SPARSE_WORK, _SETUP_WORK = 6e-10, 1e-7
+_SPARSE_WORK = 6e-10  # for each entry of the map to the scores, and each unknown
 
 
 class Step:
@@ -147,17 +146,6 @@ class Step:
         influence = self.smoothing.group_chances**2 * (self._rates * (1 - self._shares)).sum(axis=0)
         kept = np.flatnonzero(influence > _NEGLIGIBLE * self.smoothing.size / groups)
         derivatives = np.ascontiguousarray(self._derivatives.T)
-        if (
-            size > _MANY_UNKNOWNS
-            and self.scores.matrix.nnz <= self._rates.size * self.scores.risk.k
-        ):
-            by_chances = self._chance_curvature(kept)
-            budget.spend(
-                _SETUP_WORK * self.scores.matrix.nnz + _SPARSE_WORK * by_chances.nnz * size
-            )
-            budget.spend(2 * _PRODUCT_WORK * derivatives.size * size)
-            return self._derivatives @ (by_chances @ derivatives)
-
         total = np.zeros((size, size))
         for block in np.array_split(kept, 1 + len(kept) * slots * size // _BLOCK):
             budget.spend(len(block) * slots * size * (_ENTRY_WORK + _PRODUCT_WORK * size))
@@ -169,17 +157,6 @@ class Step:
             flat = rows.reshape(-1, size)
             total += flat.T @ flat
         return total
-
-    def _chance_curvature(self, groups: Ints) -> sparse.csr_array:
-        """``[H, H]``: W over these groups, as a curvature along the prior's chances."""
-        slots, every = self._rates.shape
-        matrix = self.scores.matrix[(every * np.arange(slots)[:, None] + groups).ravel()]
-        places = np.arange(matrix.shape[0])
-        sums = sparse.csr_array((np.ones(len(places)), (places % len(groups), places)))
-        means = (sums * self._shares[:, groups].ravel()) @ matrix
-        roots = sparse.diags_array(np.sqrt(self._rates[:, groups]).ravel())
-        rows = roots @ (matrix - sums.T.tocsr() @ means)
-        return sparse.csr_array(rows.T.tocsr() @ rows)
 
     def _atom_curvature(
         self, deviations: Floats, plays: Floats, level: float, damping: float

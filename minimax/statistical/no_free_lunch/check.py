@@ -49,10 +49,9 @@ def binary_points(question: Question) -> int:
     return m
 
 
-def check(question: Question, proof: MajorityVote, budget: Budget) -> Bounds:
+def check(question: IidQuestion, proof: MajorityVote, budget: Budget) -> Bounds:
     """The risk at unseen points, and a bound on the vote's excess risk."""
     mismatch = f"the method {proof.method!r} does not apply to"
-    require(isinstance(question, IidQuestion), "Claim", f"{mismatch} this game")
     require(question.randomized, "Claim", f"{mismatch} a deterministic learner")
     m, n = binary_points(question), question.n
 

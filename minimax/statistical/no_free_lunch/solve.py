@@ -10,7 +10,6 @@ import numpy as np
 from minimax.base.budget import Budget
 from minimax.core.method import Solver
 from minimax.core.proof import Proved
-from minimax.core.question import Question
 from minimax.core.table import Table
 from minimax.numerics.bernstein.simplex.polynomials import Polynomials
 from minimax.numerics.histograms import histograms
@@ -18,6 +17,7 @@ from minimax.numerics.integers import over_common
 from minimax.statistical.iid.risk import Risk
 from minimax.statistical.iid.variables import require_room
 from minimax.statistical.no_free_lunch.proof import MajorityVote
+from minimax.statistical.questions import IidQuestion
 
 # Where the inequality holds, under ten cells have proved it at every size that was tried.
 _MOST_CELLS = 60
@@ -25,7 +25,7 @@ _HELD_CELLS = 4
 _CELL_OVERHEAD = 200  # what `Polynomials.at_most` charges for a cell, beside its coefficients
 
 
-def solve(question: Question, tol: Fraction, budget: Budget) -> Iterator[Proved]:
+def solve(question: IidQuestion, tol: Fraction, budget: Budget) -> Iterator[Proved]:
     """The exact value, or nothing where the tangent inequality is not proved."""
     m, n = len(question.problem.outcomes) // 2, question.n
     # The vertices are b, a and the other points. A realizable game has only the last two.

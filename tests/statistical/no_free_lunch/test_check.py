@@ -6,7 +6,6 @@ import pytest
 
 import minimax as mm
 from minimax.base.budget import Budget
-from minimax.online.questions import SeqQuestion
 from minimax.statistical.no_free_lunch.check import check
 from minimax.statistical.no_free_lunch.proof import MajorityVote
 from minimax.statistical.questions import IidQuestion
@@ -41,7 +40,6 @@ def about(problem, **options):
 @pytest.mark.parametrize(
     ("question", "message"),
     [
-        (SeqQuestion.ask(EVERY, 2), "does not apply to this game"),
         (about(EVERY, randomized=False), "does not apply to a deterministic learner"),
         (about(EVERY.to_table()), "the game has no class"),
         (about(mm.SupervisedProblem(EVERY.hypotheses, loss=[[0, 2], [1, 0]])), "0-1 loss"),
