@@ -265,6 +265,8 @@ class Search(Generic[Point, Learner]):
         if self.gap > 2 * self._mark:  # the old gap was an illusion, so measure from the new one
             self._mark = min(1.0, self.gap)
         self.high = max(self.high, *(value for value, _ in met))
+        work, gap = self._at_pause
+        self._at_pause = work, max(gap, self.gap)  # a missed peak is no sign of a slow pace
 
     def play_round(self) -> bool:
         """Solve the master, and give it the points that its learner does worst against."""

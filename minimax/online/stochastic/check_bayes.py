@@ -90,7 +90,7 @@ def _scores(
     columns = list(back)  # the fewest counts first
     place = {counts: column for column, counts in enumerate(columns)}
 
-    products = {}  # [counts of the first half][column, action]
+    products: dict[Histogram, list[list[int]]] = {}  # [first half's counts][column][action]
     for seen, group in itertools.groupby(front, key=sum):
         firsts = list(budget.watch(group))
         possible = [back[counts].tolist() for counts in columns if seen + sum(counts) < n]

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minimax.base.arrays import Bools, Exacts, Floats
-from minimax.base.budget import AMPLE_WORK, MOST_WORK, Budget
+from minimax.base.budget import MOST_WORK, Budget
 from minimax.base.numbers import Distribution
 from minimax.core.proof import Cells, Step
 from minimax.core.table import dot
@@ -25,6 +25,7 @@ from minimax.numerics.bernstein.simplex import bernstein, branch
 from minimax.numerics.bernstein.simplex.ascent import Atom
 from minimax.numerics.bernstein.simplex.game import points_met
 from minimax.numerics.double_oracle import Weighted
+from minimax.numerics.histograms import count
 from minimax.numerics.rounding import rounded
 from minimax.statistical.iid.proof import Cover
 from minimax.statistical.iid.risk import Coordinates, Risk
@@ -39,15 +40,12 @@ _COEFFICIENT_BYTES = 32  # a float, which the searches hold about four times ove
 # These numbers steer the search. None bears on whether a bound is true.
 _NEW_PIECES = 100  # that one walk may make known, and fewer if they overfill a batch
 _AT_ONCE = 2**18  # coefficients in a batch of cells
-_SEARCH_WORK = 0.1  # seconds for a walk of the local search, past which its slack grows
+_SEARCH_WORK = 0.15  # seconds for a walk of the local search, past which its slack grows
 _FINEST_SLACK = 2.0**-10  # of those walks. One that is this sharp hides no peak that matters.
-# A proof starts from the slack that earlier walks reached, and halves it down to its own. A missed
-# peak that is found early saves the other tries, which grow by about this factor.
-_GROWTH = 4
 # The work of a step, in seconds, fitted to random tables: see `Budget.spend`.
 _BATCH_WORK = 1.5e-4
 _CELL_WORK = 6e-6
-_ENTRY_WORK = 6e-9  # for each draw of a vertex in each coefficient, and a few more
+_ENTRY_WORK = 1e-8  # for each draw of a vertex in each coefficient, and a few more
 
 
 class FailureBound(NamedTuple):
@@ -141,12 +139,10 @@ class Failure:
         self._search_slack = walk.slack
         for piece in sorted(walk.high, key=lambda cell: -walk.high[cell].max())[: self._new_pieces]:
             self._number(piece)
-        nothing = np.zeros_like(next(iter(walk.high.values())))
+        nothing = np.zeros(count(self.k, self.degree))
         return np.array([walk.high.get(piece, nothing) for piece in self.known]).T
 
-    def _walk(
-        self, plays: Floats, known_value: float, width: float, allowed: float = math.inf
-    ) -> _Walk:
+    def _walk(self, plays: Floats, known_value: float, width: float, allowed: float) -> _Walk:
         """Split the mixed cells that are more than the slack above every piece's corners.
 
         The slack starts at `width`. Past the `allowed` work away from the known pieces, it doubles
@@ -157,6 +153,8 @@ class Failure:
         corners = bernstein.corners(self.k, self.degree)
         entry_work = _ENTRY_WORK * (2 + self.degree / self.k)
         best, top = known_value, 0.0
+        if self.known:  # until then, nothing may be pruned
+            best = max(best, 0.0)
         opened: set[Cell] = set()
         high: dict[Cell, Floats] = {}
         stack = []  # the cells that wait, each with [coefficient, output]
@@ -173,7 +171,7 @@ class Failure:
             step = _BATCH_WORK + _CELL_WORK * len(cells) + entry_work * block.size
             slack.spend(step)
             work += step * sum(cell.parent not in self._holders for cell in cells) / len(cells)
-            if work > limit and high:
+            if work > limit and best >= 0:
                 limit = work + allowed / 4
                 slack.size = min(1.0, 2 * slack.size)
 
@@ -216,26 +214,30 @@ class Failure:
         has too little work left.
         """
         floats, played = plays.astype(float), plays != 0
+        # The slack is halved from what earlier walks reached, since a missed peak that is found
+        # early saves the finer tries.
         steps = [slack]
         while 2 * max(steps[0], _FINEST_SLACK) <= min(self._search_slack / 2, self._proof_slack):
             steps.insert(0, 2 * max(steps[0], _FINEST_SLACK))
+        if give_up_above == math.inf:  # any bound will do, so the first missed peak ends the tries
+            give_up_above = known_value + slack
         bounds = []
-        for step in steps:
+        for tries_left, step in zip(range(len(steps), 0, -1), steps):
             self._proof_slack = step
-            before = self.budget.spent
-            bounds.append(self._bound(floats, played, known_value, step))
-            met, spent = bounds[-1].met, self.budget.spent
-            if met and met[0][0] > min(give_up_above, known_value + slack):
-                break
-            is_costly = spent > AMPLE_WORK and spent + _GROWTH * (spent - before) > MOST_WORK
-            if self.budget.is_aiming and is_costly:
+            # Each try takes more than the last, so one that passes its share shows that all would.
+            before, allowed = self.budget.spent, math.inf
+            if self.budget.is_aiming:
+                allowed = max(1.0, MOST_WORK - before) / tries_left
+            bounds.append(self._bound(floats, played, known_value, step, allowed))
+            met = bounds[-1].met
+            if (met and met[0][0] > give_up_above) or self.budget.spent - before > allowed:
                 break
         return min(bounds, key=lambda bound: bound.value)._replace(met=met)
 
     def _bound(
-        self, plays: Floats, played: Bools, known_value: float, width: float
+        self, plays: Floats, played: Bools, known_value: float, width: float, allowed: float
     ) -> FailureBound:
-        opened, high, top, best, slack = self._walk(plays, known_value, width)
+        opened, high, top, best, slack = self._walk(plays, known_value, width, allowed)
         upper, trees, met = Fraction(top), {}, []
         if high:
             pieces, block = list(high), np.array(list(high.values())).T

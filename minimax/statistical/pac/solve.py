@@ -43,7 +43,7 @@ def solve(question: PacQuestion, tol: Fraction, budget: Budget) -> Iterator[Prov
     yield proved(game.first_lower(), upper)
 
     for stage in double_oracle(game, min(tol, Fraction(1))):
-        yield proved(stage.lower, stage.upper)
+        yield proved(stage.lower, min(stage.upper, upper, key=lambda bound: bound.value))
 
 
 def _proof(space: Space, prior: Prior, guarantee: Guarantee, budget: Budget) -> Pac:

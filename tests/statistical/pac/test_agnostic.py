@@ -180,3 +180,12 @@ def test_bad_arguments(game, realizable, message):
 def test_limits(n, limit):
     with pytest.raises(mm.LimitError):
         mm.pac_value(naive.random_game(0, 12, 9), n, "1/7", realizable=False, **limit)
+
+
+def test_a_default_call_whose_proofs_are_far_too_long_gives_up_early(monkeypatch):
+    monkeypatch.setattr(failure, "_CELL_WORK", 0.05)
+    draw = random.Random(2)
+    game = mm.Problem([[draw.randint(0, 9) for _ in range(8)] for _ in range(8)])
+    with pytest.raises(mm.LimitError, match="has stalled") as caught:
+        agnostic(game, 1, 1)
+    assert mm.verify(caught.value.partial).upper < 1
