@@ -9,9 +9,11 @@ import minimax as mm
 from minimax.base.budget import Budget
 from minimax.convex.iid.check import check
 from minimax.convex.iid.proof import ConvexSample, DirichletRule, UpperBound
+from minimax.core.algebraic import Algebraic
 from minimax.core.expressions import affine, apply
 from minimax.online.questions import SeqQuestion
 from minimax.statistical.questions import IidQuestion
+from tests.forgery import rejects
 
 COIN = mm.problems.square_loss()  # functions 0 and 1 are its losses, 2 is -w and 3 is w - 1
 W = affine([1])
@@ -89,3 +91,9 @@ def test_a_variance_bounds_only_squared_distances(loss, failure):
     problem = changed(losses=(loss, COIN._program.losses[1]))
     with pytest.raises(mm.CertificateError, match=failure):
         check(IidQuestion(problem, 0), PROOF, Budget())
+
+
+def test_the_other_root_of_the_polynomial_is_rejected():
+    solution = mm.iid_value(COIN, 2, tol=0)
+    assert str(solution) == "(3 − 2√2)/4"
+    rejects("not that of the closed form", solution, algebraic=Algebraic.surd(F(3, 4), F(1, 2), 2))

@@ -8,9 +8,7 @@ import minimax as mm
 from minimax.base.budget import Budget
 from minimax.convex.iid.orbits import orbit_prior
 from minimax.convex.iid.solve import search
-from minimax.core.algebraic import Algebraic
 from minimax.statistical.questions import IidQuestion
-from tests.forgery import rejects
 
 P = mm.problems
 
@@ -104,9 +102,3 @@ def test_an_irrational_value_is_an_algebraic_number(n, tmp_path):
     assert float(solution.algebraic) == pytest.approx(1 / (4 * (1 + math.sqrt(n)) ** 2))
     assert solution.lower <= solution.algebraic.upper and solution.algebraic.lower <= solution.upper
     assert 0 < solution.upper - solution.lower <= F(1, 10**30)
-
-
-def test_the_other_root_of_the_polynomial_is_rejected():
-    solution = mm.iid_value(P.square_loss(), 2, tol=0)
-    assert str(solution) == "(3 − 2√2)/4"
-    rejects("not that of the closed form", solution, algebraic=Algebraic.surd(F(3, 4), F(1, 2), 2))

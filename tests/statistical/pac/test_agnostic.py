@@ -183,7 +183,7 @@ def test_limits(n, limit):
 
 
 def test_a_default_call_whose_proofs_are_far_too_long_gives_up_early(monkeypatch):
-    monkeypatch.setattr(failure, "_CELL_WORK", 0.05)
+    monkeypatch.setattr(failure, "_CELL_WORK", 2e-3)
     draw = random.Random(2)
     game = mm.Problem([[draw.randint(0, 9) for _ in range(8)] for _ in range(8)])
     with pytest.raises(mm.LimitError, match="has stalled") as caught:
