@@ -46,7 +46,7 @@ def by_cells_and_squares(
 
     if brief:
         yield from within(brief)
-    if reached <= max(width, _FINEST_SQUARES):
+    if reached <= max(width, _FINEST_SQUARES) or method_choice.is_too_late(budget):
         return
     for bracket in by_squares(space, width, budget):
         yield bracket

@@ -13,6 +13,7 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import NamedTuple
 
+from minimax.base.budget import AMPLE_WORK, Budget
 from minimax.numerics.histograms import count
 
 _FEW = 6  # up to so many outcomes, cells beat squares
@@ -43,6 +44,11 @@ class Try(NamedTuple):
 def is_small(variables: int, n: int) -> bool:
     """Whether exact linear programs over the learner are quick."""
     return variables * (n + 1) <= _SMALL
+
+
+def is_too_late(budget: Budget) -> bool:
+    """Whether a default call has worked so long that another method could not catch up in time."""
+    return budget.is_aiming and budget.spent > AMPLE_WORK
 
 
 def suits_squares(k: int, n: int) -> bool:

@@ -36,6 +36,7 @@ _TIGHTENINGS = 6  # how often conditions may be added for one guess
 _FIRST_STEPS = 20  # Newton steps that are allowed, beside one for every two digits
 _RANK = 1e-10  # a singular value below this part of the largest is a direction of equal optima
 _QUICK = 10**5  # least squares on fewer entries takes milliseconds, and need not be watched
+_SVD_WORK = 1e-9  # seconds for each entry of the Jacobian, times its rank: see `Budget.spend`
 _PEAKS = 20  # how many of the learner's highest peaks are looked at for a new atom
 _SAME_PEAK = 1e-4  # a peak this close to an atom is that atom
 _NUDGE = 1e-30  # Im f(x + i nudge) / nudge is the derivative, with no cancellation
@@ -160,12 +161,16 @@ class _System:
             if size > Decimal(10) ** min(0, _FIRST_STEPS - steps):
                 return None  # it diverges, or gains less than a digit with each step
             # The residual is scaled to size 1, as it may be far below the range of floats.
-            step = self._newton_step((residual / size).astype(float))
+            try:
+                step = self._newton_step((residual / size).astype(float))
+            except np.linalg.LinAlgError:  # the Jacobian has overflowed
+                return None
             self._subtract(np.array([Decimal(entry) * size for entry in step]))
         return None
 
     def _newton_step(self, residual: Array) -> Array:
         jacobian = self._jacobian()
+        self.game.budget.spend(_SVD_WORK * jacobian.size * min(jacobian.shape))
 
         def least_squares() -> Array:
             return np.linalg.lstsq(jacobian, residual, _RANK)[0]

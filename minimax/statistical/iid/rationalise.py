@@ -39,7 +39,7 @@ _NEAR_THE_TOP = 1e-7  # a point whose risk in floats is this close to the value 
 _MOST_CANDIDATES = 150
 _REPAIRS = 4  # points that may be added to the conditions, for each rounding of the learner
 _COARSE = 1e-2  # a rounding that finds entries such as 1/2, where optimal learners are many
-_BRIEF, EARNEST = 4e8, 2e10  # the work of a proof with no slack; the second is for `tol=0`
+_BRIEF, EARNEST = 6e7, 2e8  # the work of a proof with no slack: seconds; the second is for `tol=0`
 _WIDEST = 1e-6  # from a wider interval the atoms are too rough to guess
 _FLOAT_ATOMS = 1e-4  # the risk is flat at a peak, so floats place it to few digits
 _SIMPLE_SIZE = 3000  # variables, where the value looks simple and so the numbers stay short

@@ -15,6 +15,7 @@ from minimax.statistical.iid.quadratic import covers_by_squares
 from minimax.statistical.iid.rationalise import EARNEST, rationalise
 from minimax.statistical.iid.restricted_game import Bracket, Faces, Guarantee, SampleStage
 
+_NEAR = 1e-6  # from a wider interval, Newton's method cannot tell which chances are truly 0
 _SPARE_DIGITS = 8  # beyond the width, since small residuals do not mean equally small errors
 _BITS_PER_DIGIT = 4  # above log2(10)
 # A last try for a fraction starts from so many digits, which make the value and atoms this good.
@@ -25,9 +26,12 @@ def beyond_floats(
     game: Faces, stage: SampleStage, best: Bracket, width: Fraction
 ) -> Iterator[Bracket]:
     """Intervals narrower than `best`, from the strategies in floats that `stage` holds."""
-    if found := _more_digits(game, stage, width) if width else _long_fraction(game, stage):
-        yield found
-    elif width and method_choice.is_small(game.space.size, game.space.n):
+    if best.width < _NEAR and not method_choice.is_too_late(game.budget):
+        found = _more_digits(game, stage, width) if width else _long_fraction(game, stage)
+        if found:
+            yield found
+            return
+    if width and method_choice.is_small(game.space.size, game.space.n):
         yield from exact_double_oracle(game, best, width)
 
 

@@ -27,6 +27,7 @@ from minimax.numerics.double_oracle import (
 )
 from minimax.numerics.histograms import count
 from minimax.statistical.iid.central_path import CentralPath
+from minimax.statistical.iid.method_choice import is_too_late
 from minimax.statistical.iid.restricted_game import Faces, SampleStage
 from minimax.statistical.iid.scores import Scores
 from minimax.statistical.iid.smoothing import soft_minima
@@ -55,6 +56,8 @@ def stages(game: Faces, width: Fraction, least: Fraction) -> Iterator[SampleStag
             yield stage
             if stage.upper.value - stage.lower.value <= width:
                 return
+        if is_too_late(game.budget):
+            return
         game.seeds = [atom for _, atom in newton.prior]
     yield from double_oracle(game, width)
 

@@ -19,6 +19,8 @@ from minimax.base.arrays import Array
 from minimax.numerics import histograms as hist
 from minimax.statistical.iid.restricted_game import Faces
 
+_ENTRY_WORK = 3e-7  # seconds for one entry in long numbers: see `Budget.spend`
+
 
 class Slopes(NamedTuple):
     """The derivatives over N, and over the table's largest entry, are ``rows @ x - constants``."""
@@ -32,7 +34,7 @@ class Slopes(NamedTuple):
 
 def slopes(game: Faces, piece: int, point: Array) -> Slopes:
     """The slopes at a point of fractions, decimals or complex floats, in the same arithmetic."""
-    game.budget.check()
+    game.budget.spend(_ENTRY_WORK * game.space.variable.size * game.k)
     risk, space, n = game.risk, game.space, game.space.n
     one = point[0] * 0 + 1  # of the point's own type
     if point.dtype == object:
