@@ -39,7 +39,9 @@ _NEAR_THE_TOP = 1e-7  # a point whose risk in floats is this close to the value 
 _MOST_CANDIDATES = 150
 _REPAIRS = 4  # points that may be added to the conditions, for each rounding of the learner
 _COARSE = 1e-2  # a rounding that finds entries such as 1/2, where optimal learners are many
-_BRIEF, EARNEST = 6e7, 2e8  # the work of a proof with no slack: seconds; the second is for `tol=0`
+_BRIEF, EARNEST = 4e8, 2e10  # the work of a proof with no slack; the second is for `tol=0`
+_MOST_CELLS = 40_000  # of such a proof, which in a small game are a few seconds' work
+_CELL_OVERHEAD = 200  # what `Polynomials.at_most` charges for a cell, beside its coefficients
 _WIDEST = 1e-6  # from a wider interval the atoms are too rough to guess
 _FLOAT_ATOMS = 1e-4  # the risk is flat at a peak, so floats place it to few digits
 _SIMPLE_SIZE = 3000  # variables, where the value looks simple and so the numbers stay short
@@ -103,7 +105,9 @@ def rationalise(
             risk = game.risk.exact(exact[game.space.variable], game.budget)
             touching = [point for point in bounded if risk.at(*point, game.budget) == value]
             # A split costs about as many steps for each coefficient as the degree, and a few more.
-            proof = risk.at_most(value, touching, game.budget, work / (game.space.n + 4))
+            allowed = work / (game.space.n + 4)
+            allowed = min(allowed, _MOST_CELLS * (len(risk.numerators) + _CELL_OVERHEAD))
+            proof = risk.at_most(value, touching, game.budget, allowed)
             covers: Tree | tuple[Cover, ...] | None = proof.tree
             if proof.upper is None:
                 covers = covers_by_squares(

@@ -36,7 +36,7 @@ from minimax.statistical.iid.tidy import tidied_plays
 _BRIEF = 6e7  # coefficients of cells, about a second: a proof this short needs no rough one
 _CELLS_PER_OUTCOME = 5.5  # each outcome multiplies the cells of a proof by about this
 _ROUGH = 9e-4  # of the value: the width of a rough proof, at which a default call may end
-_SIZED, _SIZING_WORK = 0.02, 1.0  # the gap, or else the work, at which the value's size is known
+_HEAD_START = 1.0  # seconds of work for the search before a rough proof
 # Shares of the width. The smoothing ends so small that the chances which it adds can be removed.
 _LAST_SIZE, _FOR_SPECKS = 1 / 100, 1 / 4
 _PATIENCE = 15  # rounds in which the gap must halve; one or two are usual
@@ -68,7 +68,8 @@ def _by_newton(game: Faces, newton: NewtonSearch) -> Iterator[SampleStage]:
         with contextlib.suppress(TooManyCells), game.allowing(_BRIEF):
             yield from double_oracle(game, newton.width, search=newton)
             return
-    newton.close(_SIZED * abs(newton.high), pause=game.budget.spent + _SIZING_WORK)
+    # A quick search ends first, since cells fold best on its last, tidy learner.
+    newton.close(newton.width / 3, pause=game.budget.spent + _HEAD_START)
     newton.first_goal = _ROUGH * abs(newton.low)
     yield from double_oracle(game, newton.width, search=newton)
 
