@@ -170,7 +170,7 @@ def double_oracle(
             yield Stage(lower, upper, learner, search.prior)
             if upper.value - lower.value <= width:
                 return
-            reached = float(upper.value - lower.value)
+            reached = float(min(upper.value - lower.value, Fraction(1)))
         if ending == "stalled":
             return
         if ending == "paused":

@@ -153,7 +153,7 @@ class Responses(SimplexGame[Floats, Prior, Bounded]):
         return self.seeds + super().first_points()
 
     def worst_points(self, learner: Floats, starts: list[Atom]) -> Weighted[Atom]:
-        if len(self._searched) > 1 or self.degree == 1:
+        if len(self._searched) > 1 or min(self.k, self.degree) == 1:
             return super().worst_points(learner, starts)
         # On one simplex, the comparators share the polynomial of the learner's expected loss.
         first = hist.histograms(self.k, self.degree) @ self._peaks.base[0] / self.degree

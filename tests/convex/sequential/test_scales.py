@@ -73,7 +73,9 @@ def test_random_scales(seed):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", [0, *range(3, 40)])
-def test_many_random_scales(seed):
+def test_many_random_scales(seed, clock):
+    if seed % 3 == 0:
+        clock.tick = 3e-3  # some of these are hopeless, and would do all the work that is allowed
     solve_and_verify(seed)
 
 

@@ -220,3 +220,13 @@ def test_a_width_beyond_floats_is_refused_with_what_was_proved():
 def test_limits(n, limits, message):
     with pytest.raises(mm.LimitError, match=message):
         solved(P.prediction(), n, **limits)
+
+
+def test_outcomes_that_are_all_alike_leave_nothing_to_search():
+    game = mm.Problem([[1, 1], [0, 0]], reference=[0], feedback=[[0, 0], [0, 0]])
+    assert naive.near(solved(game, 2), "-1.00000")
+
+
+def test_comparators_that_are_all_huge_somewhere_still_give_true_bounds():
+    game = mm.Problem([[0, 10**400], [10**400, 0], [0, 3], [1, 0]], reference=[0, 1])
+    assert naive.near(solved(game, 2), "0.37500")
