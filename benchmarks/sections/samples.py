@@ -27,6 +27,11 @@ def compare(size, last, seed):
     return solution
 
 
+def start_up():
+    """Load the solvers, which takes as long as a small job and happens once in a program."""
+    compare(3, 1, 0)
+
+
 def check(name, solve):
     """A job that verifies a solution whose strategies have been made beforehand."""
     solved = functools.cache(solve)
@@ -37,11 +42,11 @@ def jobs():
     for size, last in ((4, 20), (5, 8)):
         for seed in SEEDS:
             name = f"compare, {size}x{size}, n = 1 to {last}; seed {seed}"
-            yield Job(name, functools.partial(compare, size, last, seed))
+            yield Job(name, functools.partial(compare, size, last, seed), prepare=start_up)
     for size, n in ((5, 6), (6, 3), (8, 3)):
         for seed in SEEDS:
             solve = iid(table(size, seed), n, tol=1e-9, time_limit=4 * TIME_LIMIT)
-            yield Job(f"value, {size}x{size}, n = {n}; seed {seed}", solve)
+            yield Job(f"value, {size}x{size}, n = {n}; seed {seed}", solve, prepare=start_up)
     for size, n in ((6, 3), (4, 20)):
         for seed in SEEDS:
             solve = iid(table(size, seed), n, tol=1e-9, time_limit=4 * TIME_LIMIT)

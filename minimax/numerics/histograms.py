@@ -16,7 +16,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from minimax.base.arrays import Array, Floats, Ints
+from minimax.base.arrays import Array, Exacts, Floats, Ints
 from minimax.base.budget import Budget
 from minimax.numerics.tables import UNLIMITED, kept
 
@@ -38,7 +38,7 @@ def require_tables(k: int, n: int, budget: Budget) -> None:
     _log_orderings(k, n, budget=budget)
 
 
-def build(k: int, n: int, *, budget: Budget = UNLIMITED) -> Array:
+def build(k: int, n: int, *, budget: Budget = UNLIMITED) -> Ints:
     """``[h, z]``: every histogram, in the order of `rank`."""
     budget.require(count(k, n), "histograms", 24 * k)  # the result, and two arrays for each level
     levels = []
@@ -89,7 +89,7 @@ def _skipped(tails: Array) -> Array:
     return _fewer(k, size)[np.arange(1, k), tails]
 
 
-def rank(counts: Array) -> Array:
+def rank(counts: Ints) -> Ints:
     """The position of each histogram, along the last axis, among those of its own size."""
     tails = np.cumsum(counts[..., :0:-1], axis=-1)
     return _skipped(tails).sum(axis=-1)
@@ -110,7 +110,7 @@ def successors(counts: Array, *, budget: Budget = UNLIMITED) -> Array:
 
 
 @kept(32)
-def up(k: int, n: int, *, budget: Budget = UNLIMITED) -> Array:
+def up(k: int, n: int, *, budget: Budget = UNLIMITED) -> Ints:
     """The `successors` of all the histograms of n draws."""
     return successors(histograms(k, n, budget=budget), budget=budget)
 
@@ -144,7 +144,7 @@ def orderings(k: int, n: int, *, budget: Budget = UNLIMITED) -> Array:
     return ways
 
 
-def _binomial_terms(n: int, a: int, b: int, budget: Budget) -> Array:
+def _binomial_terms(n: int, a: int, b: int, budget: Budget) -> Exacts:
     """The terms ``C(n, j) a^(n - j) b^j`` for a > 0, each from the last by two short factors."""
     terms = [a**n]
     for j in budget.watch(range(n)):
@@ -159,7 +159,7 @@ def _blocks(size: int, bits: int, budget: Budget) -> Iterator[slice]:
 
 
 @kept(32)
-def _log_orderings(k: int, n: int, *, budget: Budget = UNLIMITED) -> Array:
+def _log_orderings(k: int, n: int, *, budget: Budget = UNLIMITED) -> Floats:
     ways = orderings(k, n, budget=budget)
     logs = np.empty(len(ways))
     for block in _blocks(len(ways), n, budget):
@@ -167,7 +167,7 @@ def _log_orderings(k: int, n: int, *, budget: Budget = UNLIMITED) -> Array:
     return logs
 
 
-def probabilities(points: Array, n: int) -> Array:
+def probabilities(points: Floats, n: int) -> Floats:
     """``[point, h]``: the chance of each histogram, which is its Bernstein polynomial.
 
     These floats serve searches only. Their error has no bound here.
@@ -200,7 +200,7 @@ def exact_probabilities(numerators: Sequence[int], n: int, budget: Budget = UNLI
     return result
 
 
-def _multinomial_terms(weights: list[int], n: int, budget: Budget) -> Array:
+def _multinomial_terms(weights: list[int], n: int, budget: Budget) -> Exacts:
     """The terms of ``sum(weights) ** n``, for positive weights."""
     k = len(weights)
     bits = n * sum(weights).bit_length()

@@ -21,6 +21,7 @@ from minimax.base.budget import Budget
 from minimax.numerics.bernstein.simplex.ascent import Atom
 from minimax.numerics.double_oracle import Weighted
 from minimax.statistical.iid.risk import Risk
+from minimax.statistical.iid.samples import Samples
 from minimax.statistical.iid.variables import Space
 
 _PSEUDO_DRAWS = 0.5  # that the diffuse prior adds to a sample, shared among the outcomes
@@ -89,9 +90,8 @@ class Scores:
         budget.spend(_ENTRY_WORK * entries)
         self._variables = space.slots()
 
-        self.draws, by_variable = space.coefficient_matrix(risk.float_loss, budget)
-        per_play = sparse.diags_array(1 / space.repeats) @ by_variable.T
-        self.matrix = sparse.csr_array(per_play)[self._variables.ravel()]
+        self.draws, by_variable = self._map(risk.float_loss, budget)
+        self.matrix = by_variable[self._variables.ravel()]
         self._transposed = self.matrix.T.tocsr()
 
         pairs = self._by_slot(np.ones(space.variable.shape))[0]
@@ -99,14 +99,18 @@ class Scores:
         # If every action lost 1 throughout its context, a score would be the chance of its group.
         table = space.table
         ones = np.equal.outer(table.action_context, table.outcome_context).astype(float)
-        _, by_variable = space.coefficient_matrix(ones, budget)
-        per_play = sparse.diags_array(1 / space.repeats) @ by_variable.T
-        self._group_chances = sparse.csr_array(per_play)[self._variables[0]]
+        _, by_variable = self._map(ones, budget)
+        self._group_chances = by_variable[self._variables[0]]
 
         predicted = space.counts + _PSEUDO_DRAWS / risk.k * space.samples.may_follow()
         predicted /= (space.n + _PSEUDO_DRAWS) * len(space.counts)
         diffuse = self._by_slot(predicted @ risk.float_loss.T)
         self.diffuse = diffuse - diffuse.min(axis=0)
+
+    def _map(self, loss: Floats, budget: Budget) -> tuple[Samples, sparse.csr_array]:
+        """The histograms H, and ``[variable, H]``: what a play adds to the loss, by H's chance."""
+        draws, matrix = self.space.coefficient_matrix(loss, budget)
+        return draws, sparse.csr_array(sparse.diags_array(1 / self.space.repeats) @ matrix.T)
 
     def _by_slot(self, scores: Floats) -> Floats:
         """``[slot, group]``: what each play adds to the loss, by ``scores[histogram, action]``."""

@@ -8,6 +8,7 @@ widths are divided by the table's largest entry.
 from __future__ import annotations
 
 import functools
+from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -80,11 +81,8 @@ def _by_cells(game: Faces, *, width: Fraction, first: Bracket) -> Iterator[Brack
 def _without_the_sample(space: Space, budget: Budget) -> Bracket:
     """An interval that takes no search: a learner that guesses, and the worst certain outcome."""
     table = space.table
-    chances = {
-        context: Fraction(1, table.action_context.count(context))
-        for context in set(table.action_context)
-    }
-    guess = [chances[context] for context in table.action_context]
+    choices = Counter(table.action_context)
+    guess = [Fraction(1, choices[context]) for context in table.action_context]
     costs = [table.cost(guess, z) for z in budget.watch(range(table.outcome_count))]
     pairs = [(z, table.reference[f][z]) for f in space.comparators for z in table.face(f)]
     # The risk is linear in P, so it is largest at a vertex, and one cell proves that.
