@@ -16,7 +16,7 @@ from minimax.core.problem import Problem
 from minimax.core.question import AnyProblem
 from minimax.core.supervised import SupervisedProblem
 from minimax.decision.questions import MatrixQuestion, RiskQuestion
-from minimax.problems.names import as_problem
+from minimax.problems.names import as_problem, name_of
 from minimax.solution import Solution
 
 
@@ -84,6 +84,8 @@ def _payoff_table(payoff: AnyProblem | AnyTable, gains: bool | None) -> Problem:
         return Problem(payoff, gains=gains)
     if gains is None or flag(gains, "gains") == payoff.gains:
         return payoff
+    if name_of(payoff):
+        raise InputError("gains is True, but the catalogue holds losses. Leave the argument out.")
     if payoff.gains:
         raise InputError("gains is False, but this Problem holds gains. Leave the argument out.")
     return Problem(payoff.loss, gains=True, decisions=payoff.decisions, outcomes=payoff.outcomes)

@@ -150,9 +150,13 @@ def _read(text: str, args: Namespace, is_class: bool) -> AnyProblem:
         )
     if not (is_class or args.is_class or args.loss):
         return tables.read_problem(text, options(args), args.gains)
-    if args.gains:
-        raise InputError("--gains goes with a table. A hypothesis class is scored by its loss.")
-    return read_class(text, options(args), args.proper, args.loss)
+    if args.gains is not None:
+        raise InputError(
+            f"--{'gains' if args.gains else 'losses'} goes with a table, but here {text} would be "
+            "read as a hypothesis class. For a table's PAC value, say --agnostic."
+        )
+    is_assumed = not (args.is_class or args.loss or args.proper)
+    return read_class(text, options(args), args.proper, args.loss, is_assumed)
 
 
 def options(args: Namespace) -> Options:

@@ -15,14 +15,16 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 
 _GAINS = _words(
-    r"(profit|pay[- _]?off|gain|reward|revenue|income|earning|return|win|winning|benefit|yield"
-    r"|bénéfice|beneficio|ganancia|lucro)s?|profitability|utilit(y|ies|é)|utilidad(es)?|npv|emv"
+    r"(net|gross)?(profit|pay[- _]?off|gain|reward|revenue|income|earning|return|win|winning"
+    r"|benefit|yield|bénéfice|beneficio|ganancia|lucro)s?|profitability|utilit(y|ies|é)|npv|emv"
+    r"|utilidad(es)?|won|earned|sales|roi|p ?& ?l"
     r"|gewinne?|nutzen|ertrag|auszahlung\w*|прибыль|выигрыш"
 )
 _LOSSES = _words(
     r"(cost|regret|expense|expenditure|damage|coût|perte|costo|coste|pérdida)s?|loss(es)?"
     r"|penalt(y|ies)|\w*kosten|verluste?"
 )
+_DECISIONS = re.compile(r"^(decision|action|alternative|plan)s?$", re.IGNORECASE)
 _MONEY = re.compile(r"[$£¥€\u20a0-\u20c0]|\b(USD|EUR|GBP|JPY|CHF|(?i:dollars|euros))\b")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
@@ -33,6 +35,11 @@ SAY_WHICH = Message(
     Keyword("gains", False),
     " if less is.",
 )
+
+
+def speaks_of_a_game(text: str) -> bool:
+    """Whether a title names gains, losses or decisions."""
+    return any(words.search(_CAMEL_HUMP.sub(" ", text)) for words in (_GAINS, _LOSSES, _DECISIONS))
 
 
 def holds_gains(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from functools import cached_property
@@ -100,6 +100,7 @@ class SupervisedProblem:
         rows = rectangle(hypotheses, "hypotheses")
         if points is None and is_frame(hypotheses):
             points = read_frame(hypotheses, "hypotheses").columns
+            _refuse_names_as_point(rows, points[0])
         point_names = distinct_labels(points, "points", len(rows[0]))
         functions = entries(rows, "hypotheses", label, range(len(rows)), point_names)
 
@@ -293,6 +294,18 @@ class SupervisedProblem:
             names = self.names or range(len(self._listed))
             page += display.html_table("hypothesis", names, self.points, self._listed)
         return page + display.html_table("loss", self.labels, self.labels, self.loss)
+
+
+def _refuse_names_as_point(rows: Sequence[Sequence[object]], heading: object) -> None:
+    """A frame that was read with no index has the hypotheses' names in its first column."""
+    first = [str(row[0]) for row in rows if isinstance(row[0], str)]
+    elsewhere = {str(cell) for row in rows for cell in row[1:]}
+    are_names = elsewhere and len(set(first) - elsewhere) == len(rows) > 1
+    if are_names or str(heading).startswith("Unnamed: "):
+        raise InputError(
+            f"The column {show(heading)} seems to name the hypotheses. Make it the index, as "
+            "read_csv(path, index_col=0) does. If it is a point, list the columns in points=."
+        )
 
 
 def _names_of(hypotheses: AnyTable, names: object, count: int) -> tuple[Label, ...] | None:

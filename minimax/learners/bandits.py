@@ -14,6 +14,7 @@ from minimax.core.traits import Traits
 from minimax.evaluation.questions import UserLearner
 from minimax.learners.arms import Arms
 from minimax.learners.parameters import Rate, Schedule, probability
+from minimax.problems.names import takes_a_name
 
 # The rounds played, if a rate needs them, and a number for each comparator's estimated loss.
 Exponents = tuple[int, tuple[Decimal, ...]]
@@ -32,6 +33,7 @@ _LEAST_CHANCE = math.ulp(0.0)  # stands in for 0, after a decision that the lear
 _NEWTON_STEPS = 100  # far more than any number of arms needs
 
 
+@takes_a_name
 def exp3(problem: Problem, rate: Rate, exploration: Rate = 0) -> UserLearner:
     """Hedge on importance-weighted losses: a loss that is seen is divided by its chance.
 
@@ -113,6 +115,7 @@ def _wide(number: Fraction) -> Decimal:
     return _WIDE.divide(number.numerator, number.denominator)
 
 
+@takes_a_name
 def tsallis_inf(problem: Problem, rate: Rate | None = None) -> UserLearner:
     """Follow the regularised leader on importance-weighted losses, with Tsallis's entropy.
 

@@ -18,11 +18,13 @@ from minimax.core.stateful import Stateful
 from minimax.core.traits import Traits
 from minimax.evaluation.questions import UserLearner
 from minimax.learners.parameters import Rate, Schedule, as_float, nonnegative
+from minimax.problems.names import takes_a_name
 
 # The rounds played, if the step needs them, and the point.
 Iterate = tuple[int, tuple[float, ...]]
 
 
+@takes_a_name
 def add_beta(problem: ConvexProblem, beta: Number) -> UserLearner:
     """Estimate the chance of each outcome by ``(count + beta) / (t + beta * symbols)``.
 
@@ -97,6 +99,7 @@ def _plays_chances(problem: object) -> bool:
     return problem.dimension == len(problem.outcomes) or family_of(problem._program) is not None
 
 
+@takes_a_name
 def gradient_descent(
     problem: ConvexProblem,
     step: Rate,

@@ -15,10 +15,12 @@ from minimax.core.table import dot
 from minimax.core.traits import Traits
 from minimax.evaluation.questions import UserLearner
 from minimax.learners.version_space import improper_class, surely
+from minimax.problems.names import takes_a_name
 
 Vector = tuple[Fraction, ...]
 
 
+@takes_a_name
 def perceptron(problem: SupervisedProblem, features: AnyTable | None = None) -> UserLearner:
     """Predict the second label where ``w · x > 0``, and add or subtract x after a mistake.
 

@@ -18,11 +18,13 @@ from minimax.core.traits import Traits
 from minimax.evaluation.questions import UserLearner
 from minimax.learners.comparators import Comparators, exponential
 from minimax.learners.parameters import Rate, Schedule
+from minimax.problems.names import takes_a_name
 
 # The rounds played, if the rate needs them, and each comparator's gap in the table's units.
 Gaps = tuple[int, Indices]
 
 
+@takes_a_name
 def follow_the_leader(problem: Problem | SupervisedProblem) -> UserLearner:
     """Play the comparator with the least loss so far, breaking ties uniformly.
 
@@ -56,6 +58,7 @@ def follow_the_leader(problem: Problem | SupervisedProblem) -> UserLearner:
     return _Leaders(problem, "follow_the_leader")
 
 
+@takes_a_name
 def erm(problem: Problem | SupervisedProblem) -> UserLearner:
     """Empirical risk minimisation: play the comparator with the least loss on the sample.
 
@@ -89,6 +92,7 @@ def erm(problem: Problem | SupervisedProblem) -> UserLearner:
     return _Leaders(problem, "erm")
 
 
+@takes_a_name
 def hedge(problem: Problem | SupervisedProblem, rate: Rate) -> UserLearner:
     """Exponential weights: play each comparator in proportion to ``exp(-rate * its loss so far)``.
 
@@ -127,6 +131,7 @@ def hedge(problem: Problem | SupervisedProblem, rate: Rate) -> UserLearner:
     return _Hedge(problem, "hedge", rate)
 
 
+@takes_a_name
 def follow_the_perturbed_leader(problem: Problem | SupervisedProblem, rate: Rate) -> UserLearner:
     """Follow the leader, after taking a random amount from each comparator's loss so far.
 

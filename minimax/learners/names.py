@@ -40,6 +40,7 @@ CATALOGUE: dict[str, Callable[..., UserLearner]] = {
         learners.gradient_descent,
         learners.maximum_likelihood,
         learners.empirical_success,
+        learners.fixed_test,
     )
 }
 _LISTS = {"prior", "start"}  # the parameters whose entries are separated by commas
@@ -113,6 +114,8 @@ class BuiltIn:
 
 def learner_for(learner: UserLearner | str, problem: object, n: object) -> UserLearner:
     """The learner itself or, for a name, the built-in one for this problem and horizon."""
+    if any(learner is make for make in CATALOGUE.values()):  # such as `halving`, not yet called
+        learner = learner.__name__  # type: ignore[union-attr]
     return BuiltIn.read(learner)(problem, n) if isinstance(learner, str) else learner
 
 

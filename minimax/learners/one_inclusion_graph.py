@@ -22,11 +22,13 @@ from minimax.core.supervised import SupervisedProblem
 from minimax.core.traits import Traits
 from minimax.evaluation.questions import UserLearner
 from minimax.learners.version_space import VersionSpace, surely
+from minimax.problems.names import takes_a_name
 
 Seen = tuple[frozenset[int], int]  # the points of the sample, and the hypotheses alive
 Edge = tuple[int, Indices]  # the place at which its vertices differ, and their other labels
 
 
+@takes_a_name
 def one_inclusion(problem: SupervisedProblem) -> UserLearner:
     """Predict by an orientation of the one-inclusion graph that has the least largest out-degree.
 

@@ -14,10 +14,12 @@ from minimax.core.decisions.finite import DecisionProblem
 from minimax.core.decisions.rates import RateProblem
 from minimax.core.estimation import EstimationProblem
 from minimax.core.labels import Label
+from minimax.problems.names import takes_a_name
 
 Rule = Callable[[Any], Any]  # from the counts to an action, a mapping of chances, or an estimate
 
 
+@takes_a_name
 def empirical_success(problem: RateProblem) -> Rule:
     """Act as if the observed success rates were the true ones, and share ties evenly.
 
@@ -70,6 +72,7 @@ def empirical_success(problem: RateProblem) -> Rule:
     return rule
 
 
+@takes_a_name
 def fixed_test(problem: RateProblem, cutoff: Number) -> Rule:
     """Reject the null if the observed rate is strictly on the alternative's side of a cutoff.
 
@@ -118,6 +121,7 @@ def fixed_test(problem: RateProblem, cutoff: Number) -> Rule:
     return rule
 
 
+@takes_a_name
 def maximum_likelihood(problem: StatisticalProblem) -> Rule:
     """Act on the parameter that makes the counts most likely.
 

@@ -16,6 +16,7 @@ from minimax.evaluation.questions import UserLearner
 from minimax.learners.arms import Arms
 from minimax.learners.parameters import Rate, Schedule
 from minimax.numerics.integers import over_common
+from minimax.problems.names import takes_a_name
 
 Tally = tuple[int, int]  # an arm's pulls, and its total loss in whole units
 Tallies = tuple[Tally, ...]
@@ -24,6 +25,7 @@ _MOST_PRIOR = 1000  # a play takes about as many terms as the prior has observat
 _REMEMBERED = 4096  # tallies: all that an arm can have in 90 rounds
 
 
+@takes_a_name
 def ucb(problem: Problem, rate: Rate = 2) -> UserLearner:
     """Upper confidence bounds: pull the arm whose mean loss could plausibly be the least.
 
@@ -60,6 +62,7 @@ def ucb(problem: Problem, rate: Rate = 2) -> UserLearner:
     return _Ucb(Arms(problem, "ucb"), Schedule(rate, "rate"))
 
 
+@takes_a_name
 def thompson_sampling(problem: Problem, prior: tuple[int, int] = (1, 1)) -> UserLearner:
     """Pull each arm with the posterior chance that it is the best.
 

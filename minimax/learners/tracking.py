@@ -10,11 +10,13 @@ from minimax.core.traits import Traits
 from minimax.evaluation.questions import UserLearner
 from minimax.learners.comparators import Comparators, exponential
 from minimax.learners.parameters import Rate, Schedule, probability
+from minimax.problems.names import takes_a_name
 
 # The rounds played, if a rate needs them, and each comparator's chance.
 Chances = tuple[int, tuple[float, ...]]
 
 
+@takes_a_name
 def fixed_share(problem: Problem | SupervisedProblem, rate: Rate, share: Rate) -> UserLearner:
     """Exponential weights that are mixed with the uniform distribution after every round.
 

@@ -15,8 +15,10 @@ from minimax.core.supervised import SupervisedProblem
 from minimax.core.traits import Traits
 from minimax.evaluation.questions import UserLearner
 from minimax.measures.dimensions import littlestone_dimension
+from minimax.problems.names import takes_a_name
 
 
+@takes_a_name
 def halving(problem: SupervisedProblem) -> UserLearner:
     """Predict the label of most hypotheses still alive, and the first label on a tie.
 
@@ -52,6 +54,7 @@ def halving(problem: SupervisedProblem) -> UserLearner:
     return (_HalvingOnSignals if has_feedback else _Halving)(problem, "halving")
 
 
+@takes_a_name
 def standard_optimal(problem: SupervisedProblem) -> UserLearner:
     """Predict the label that leaves the hypotheses alive with the largest Littlestone dimension.
 

@@ -7,11 +7,12 @@ or a list. So a function in ``problems.__all__`` has a name without further work
 
 from __future__ import annotations
 
+import functools
 import inspect
 import re
 from collections.abc import Callable
 from inspect import Parameter
-from typing import TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from minimax import problems
 from minimax.base.errors import InputError, show
@@ -27,6 +28,8 @@ _LISTS = {"labels"}  # and every parameter whose default is a tuple
 _LONGEST_NAME = 40  # characters; a longer one would not fit a heading
 
 Given = TypeVar("Given")
+Made = TypeVar("Made")
+Rest = ParamSpec("Rest")
 Scalar = int | str  # the functions read "1/2" and "0.5" themselves, exactly
 
 
@@ -84,6 +87,18 @@ def as_problem(problem: Given | str) -> Given | AnyProblem:
     <Problem: 2 decisions, 4 outcomes>
     """
     return by_name(problem) if isinstance(problem, str) else problem
+
+
+def takes_a_name(
+    make: Callable[Concatenate[Any, Rest], Made],
+) -> Callable[Concatenate[Any, Rest], Made]:
+    """Let a function whose first parameter is ``problem`` take a name from the catalogue there."""
+
+    @functools.wraps(make)
+    def by_name_too(problem: object, *others: Rest.args, **named: Rest.kwargs) -> Made:
+        return make(as_problem(problem), *others, **named)
+
+    return by_name_too
 
 
 def name_of(problem: object) -> str | None:

@@ -21,6 +21,7 @@ _DECLARED_SEPARATOR = re.compile(r'"?sep=([\t;,| ])"?[;,]*(?=\n)', re.IGNORECASE
 # A line that is only drawn, such as |---|--:| or the fence around a block of code in Markdown.
 _RULE = re.compile(r"^(?=.*(?:---|===|:-|-:)|\| ?-.*\|)[-=:+| \t]+$|^```\w*$", re.MULTILINE)
 _SPLIT_MONEY = re.compile(r"[$£]\d{1,3}\t\d{3}(?![\d%/])")  # an unquoted $1,200
+_PHRASE = re.compile(r"(?<!\S)[^\W\d]\S*( [^\W\d]\S*)+")
 _BARRED = re.compile(r"^[ \t]*\|(.*?)(\|[ \t]*)?$", re.MULTILINE)
 _EMPHASIS = re.compile(r"(\*\*|__|`)([^|]+?)\1")
 
@@ -47,6 +48,9 @@ def split_text(text: str, name: str, options: Options) -> Grid:
         table = lines[area[0].start - 1 : area[0].stop - 1] if area else lines
         separator = _shown_separator(table, name)
 
+    if separator == " ":
+        lines = _with_phrases_quoted(lines)
+
     rows: list[Row] = []
     cell_count = 0
     check_size(max((line.count(separator) for line in lines), default=0) // _WIDEST_PADDING)
@@ -69,6 +73,17 @@ def split_text(text: str, name: str, options: Options) -> Grid:
                 row.cells.insert(0, "")
     spelled = SEPARATORS[separator] + "s" if separator in SEPARATORS else repr(separator)
     return Grid(name, separator=separator, notes=(f"separated by {spelled}",)).with_rows(rows)
+
+
+def _with_phrases_quoted(lines: list[str]) -> list[str]:
+    """Where wider gaps align the columns, words with one space between them are one label."""
+    quoted = [_PHRASE.sub(r'"\g<0>"', line) if "  " in line.strip() else line for line in lines]
+    table = [line for line in quoted if "  " in line.strip()]
+    if not table or any('"' in line for line in lines):
+        return lines
+    header, *widths = (len(next(_reader([line[:_SAMPLE_LINE_LENGTH]], " "))) for line in table)
+    is_rectangle = len(set(widths)) == 1 and widths[0] - header in (0, 1)
+    return quoted if is_rectangle else lines
 
 
 def _named_separator(given: object) -> str:

@@ -11,9 +11,10 @@ from minimax.base.errors import InputError, Keyword, Message, show
 from minimax.base.numbers import rational
 from minimax.base.writing import FilePath
 from minimax.core.display import count, short
+from minimax.core.gains import speaks_of_a_game
 from minimax.core.labels import Label, label
 from minimax.core.supervised import SupervisedProblem
-from minimax.tables.cells import is_entry, is_plain_number, numbers
+from minimax.tables.cells import is_entry, is_money, is_plain_number, numbers
 from minimax.tables.choice import Matcher
 from minimax.tables.game import report, with_working_advice
 from minimax.tables.grid import Axis, Grid, IsEntry, Sheet, text_label
@@ -47,9 +48,16 @@ def _second_file(path: FilePath, options: Options) -> Iterator[tuple[Grid, Optio
 
 
 def read_class(
-    path: FilePath, options: Options, proper: bool = False, loss: FilePath | None = None
+    path: FilePath,
+    options: Options,
+    proper: bool = False,
+    loss: FilePath | None = None,
+    is_assumed: bool = False,
 ) -> SupervisedProblem:
-    """A row for each hypothesis and a column for each point. `loss` has one for each prediction."""
+    """A row for each hypothesis and a column for each point. `loss` has one for each prediction.
+
+    `is_assumed` says that nobody has called the file a class, so its own words may object.
+    """
     grid = read_grid(path, options)
     # The lower half has no header, so it shows what the hypotheses predict.
     lower_half = grid.rows[len(grid.rows) // 2 :]
@@ -65,6 +73,11 @@ def read_class(
         return sheet, numbers(sheet) if is_numeric else _tokens(sheet.cells)
 
     sheet, table = with_working_advice(read, grid, options)
+    if is_assumed and (is_money(sheet) or any(map(speaks_of_a_game, sheet.grid.titles))):
+        raise InputError(
+            f"{grid.name} seems to be a table of losses or gains, but a hypothesis class is needed "
+            "here. If it is one, say --class. For a table's PAC value, say --agnostic."
+        )
     down, across = sheet.rows, sheet.columns
     if options.transpose:
         table, down, across = list(zip(*table)), across, down

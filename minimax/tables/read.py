@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from minimax.base.errors import Keyword
+from minimax.base.errors import InputError, Keyword, Message
 from minimax.base.frames import DataFrame, is_frame
 from minimax.base.numbers import flag, listed
 from minimax.base.writing import FilePath, checked_path
@@ -18,6 +18,8 @@ from minimax.tables.frames import frame_grid
 from minimax.tables.game import read_game
 from minimax.tables.options import Choice, Options, bad_option
 from minimax.tables.others import read_signals
+
+_CLASS_CORNERS = ("hypothesis", "hypotheses")
 
 
 def read_table(
@@ -111,6 +113,11 @@ def read_problem(path: FilePath | DataFrame, options: Options, gains: bool | Non
         gains = True
     else:
         grid = source.read_grid(path, options)
+        if gains is None and any(row.cells[0].casefold() in _CLASS_CORNERS for row in grid.rows):
+            question = f"{grid.name} lists hypotheses. For a class, the command takes --class. "
+            raise InputError(
+                Message(question, "For a table of losses, say ", Keyword("gains", False), ".")
+            )
     table, gains = read_game(grid, options, gains)
     return Problem(table.rows, decisions=table.index, outcomes=table.columns, gains=gains)
 

@@ -24,12 +24,13 @@ _OF = r"( (monetary|value|cost|losse?|profit|payoff|gain|revenue|utility|return|
 # kind, and "Mean" is there since it may also name an estimator or a state.
 _NAMES = {
     "total": r"((sub|grand|row|column) ?)?(tot(al|als|ale|aal|aux)|sums?|s[ou]mme|suma|gesamt"
-    rf"|итого|всего|合計|合计|σ)( g[eé]n[eé]ral| of .+|{_OF}*)",
+    rf"|итого|всего|合計|合计|σ)( g[eé]n[eé]ral| (of|for|all) .+|{_OF}*)",
     "mean": rf"(emv|laplace|equally likely|(row|column) (mean|average)){_OF}*|expected{_OF}+",
     "extreme": rf"(m(ax|in)im(in|ax)|wald|(row|col|column) ?(max|min)(imum|ima)?){_OF}*",
     "chances": r"(prior |state )?(prob(s|a|abilit\w+|abilidad\w*)?|priors?|chances?|likelihoods?"
     r"|wahrscheinlichkeit\w*|вероятность)( of .+)?",
-    "other": r"(hurwicz|savage|criterion of).*|((m\w+|expected) )?(regret|opportunity loss)|eol"
+    "other": r"(hurwicz|savage|criterion of).*|((m\w+|expected) )?(regret|opportunity loss)"
+    r"( values?)?|eol|id|unnamed \d+|std? ?dev\w*"
     r"|evpi|means?|variance|std|sd|standard deviation|rank(ing)?|weighted (mean|average)"
     r"|probabilit\w+ (?!of ).+|\w+ criterion",
 }
@@ -39,8 +40,13 @@ _HINTS = {
     "mean": r"all|overall|means?|averages?|avg|moyenne|mittel(wert)?|durchschnitt|m[eé]dian?"
     r"|promedio|expected|ev",
     "extreme": r"best|worst|(max|min)(imum|ima)?|highest|lowest|(opt|pess)imist\w*",
-    "chances": r"weights?|^pr?$|frequency|shares?",
+    "chances": r"weights?|^pr?$|frequency|shares?|odds|forecasts?|beliefs?",
 }
+
+# A corner such as "State \ Decision" names the rows first.
+_STATES_DOWN = re.compile(
+    r"(state|outcome|event|scenario)[^\\]*\\ *(decision|action|alternative|choice)", re.IGNORECASE
+)
 
 _FLOAT_NOISE = Fraction(1, 10**12)  # relative; a spreadsheet computes with 15 digits
 # Rounding may move a summary by this share of the largest number in it: 1/3 may be shown as 0.3,
@@ -56,6 +62,14 @@ def select(sheet: Sheet, options: Options, summaries: bool = True) -> Sheet:
 
     Without `summaries`, only a hidden line is in doubt, and none is left out.
     """
+    corner = next(filter(_STATES_DOWN.match, sheet.grid.titles), None)
+    if summaries and corner and options.rows is None and not options.transpose:
+        question = f"{sheet.grid.name}: {show(corner)} suggests that the rows are the states."
+        readings: dict[str, Advice] = {
+            "if the columns are the decisions": {"transpose": True},
+            "if the rows are": {"rows": "all"},
+        }
+        raise Doubt(question, readings)
     kept = _chosen(sheet.rows, options.rows), _chosen(sheet.columns, options.columns)
     sheet = replace(sheet, decimal=options.decimal or decimal_mark(sheet.part(*kept)))
     rows, columns = _Lines(sheet, sheet.rows, kept[0]), _Lines(sheet, sheet.columns, kept[1])
@@ -157,6 +171,10 @@ class _Lines:
             return f"needs numbers, but {cell} is {show(line[j]) if line[j] else 'empty'}"
         if not label or REMARKS.fullmatch(label):
             return "holds numbers, but is not labelled as a part of the game"
+        elsewhere = (cell for j, cells in enumerate(self.cells) if j != i for cell in cells)
+        is_percent = len(line) > 1 and len(self.cells) > 1 and all("%" in cell for cell in line)
+        if is_percent and not any("%" in cell for cell in elsewhere):
+            return "holds percentages, and the rest of the table does not"
         # Beside row labels that only count, as those of pandas do, the true ones may come next.
         is_numbered = other.axis.is_named and all(isinstance(x, int) for x in other.axis.labels)
         if i == 0 and not is_row and is_numbered and names_an_axis(label):

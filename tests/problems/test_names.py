@@ -76,3 +76,14 @@ def test_a_name_serves_for_a_problem():
 def test_a_refusal_states_a_true_size(name, size):
     with pytest.raises(mm.LimitError, match=f"at least {size} cells"):
         names.by_name(name)
+
+
+def test_a_learner_takes_its_problem_by_name():
+    by_name = mm.learners.hedge(problem="prediction", rate=1)
+    assert by_name([0]) == mm.learners.hedge(mm.problems.prediction(), 1)([0])
+    assert mm.worst_regret("thresholds:3", mm.learners.halving, 3, realizable=True).total == 2
+
+
+def test_a_game_of_the_catalogue_is_not_turned_into_gains():
+    with pytest.raises(mm.InputError, match="catalogue holds losses"):
+        mm.matrix_game("label_efficient", gains=True)

@@ -56,8 +56,7 @@ def risk_at(
     if not question.takes_sample:
         raise InputError(
             f"This is the {question.describe()}, but risk needs a learner that acts once, on a "
-            "sample. For an online learner under one distribution, use worst_regret with "
-            "adversary='stochastic' and distributions=."
+            "sample. To make one of an online learner, use learners.online_to_batch."
         )
     problem: object = question.problem
     is_statistical = isinstance(problem, DecisionProblem | RateProblem | EstimationProblem)

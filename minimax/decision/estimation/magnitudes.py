@@ -30,6 +30,8 @@ from minimax.numerics.bernstein.simplex.tree import Move, Tree
 _BATCH = 2**19  # coefficients that are worked on at once: 4 MB
 _WORK = 2**27  # multiplications in floats between two looks at the budget: a tenth of a second
 _CELL_BYTES = 100  # of a cell's record in the tree, and later in the proof
+# The work of one batch of cells, and of each of its coefficients, in seconds of a typical core.
+_STEP_WORK, _ENTRY_WORK = 2e-4, 1e-7
 
 
 def bound(
@@ -185,9 +187,9 @@ class _Search:
     def run(self, give_up_above: float, most_cells: float) -> bool:
         """Whether every cell was closed within these limits."""
         while self._stack and self.best <= give_up_above and self.tree.count <= most_cells:
-            self.budget.check()
             self.budget.require(self.tree.count, "cells", _CELL_BYTES, "Use a larger tol")
             depth, batch = self._stack.pop()
+            self.budget.spend(_STEP_WORK + _ENTRY_WORK * (batch.settled.size + batch.terms.size))
             self.depth = max(self.depth, depth)
             self._stack += [(depth + 1, part) for part in self._advance(batch.tidied())]
         return not self._stack and self.best <= give_up_above
