@@ -29,7 +29,7 @@ _MOST_ENTRIES = 4 * 10**4  # coefficients times outcomes
 
 # With `_SEVERAL` outcomes, squares took from 3/4 to under 1/4 of the cells' work for a rough bound.
 _FEW_ROWS = 2500  # coefficients, up to which the interior-point method can find those squares
-_ROUGH = 1e-5  # a slack above this is rough
+_ROUGH, _ROUGHEST = 1e-5, 5e-4  # squares seldom meet a smaller slack, and a larger needs few cells
 
 _SMALL = 1000  # variables times the degree, up to which an exact linear program takes a second
 
@@ -58,7 +58,7 @@ def suits_squares(k: int, n: int) -> bool:
 
 def prefers_squares(k: int, n: int, slack: float) -> bool:
     """Whether squares are the quicker way to a rough bound on the learner that a search found."""
-    return k == _SEVERAL and n > 0 and count(k, n + 1) <= _FEW_ROWS and _ROUGH < slack < 1
+    return k == _SEVERAL and n > 0 and count(k, n + 1) <= _FEW_ROWS and _ROUGH < slack < _ROUGHEST
 
 
 def before_squares(k: int, n: int, variables: int, width: Fraction) -> Try | None:

@@ -18,6 +18,7 @@ from minimax.numerics.bernstein.simplex.ascent import Atom
 from minimax.numerics.bernstein.simplex.polynomials import TooManyCells
 from minimax.numerics.double_oracle import (
     FINEST,
+    Ending,
     Lower,
     RestrictedGame,
     Search,
@@ -35,8 +36,11 @@ from minimax.statistical.iid.tidy import tidied_plays
 
 _BRIEF = 6e7  # coefficients of cells, about a second: a proof this short needs no rough one
 _CELLS_PER_OUTCOME = 5.5  # each outcome multiplies the cells of a proof by about this
-_ROUGH = 9e-4  # of the value: the width of a rough proof, at which a default call may end
-_HEAD_START = 1.0  # seconds of work for the search before a rough proof
+# The width of a rough proof, as a share of the value. A default call may end at the first. With a
+# given `tol` the proof only serves if a limit strikes, so it is rougher and cheaper.
+_FAIR, _ROUGH = 9e-4, 3e-2
+# The seconds of work for which the search is not paused, in a default call and in any other.
+_STRETCH, _LONG_STRETCH = 1.0, 4.0
 # Shares of the width. The smoothing ends so small that the chances which it adds can be removed.
 _LAST_SIZE, _FOR_SPECKS = 1 / 100, 1 / 4
 _PATIENCE = 15  # rounds in which the gap must halve; one or two are usual
@@ -69,8 +73,8 @@ def _by_newton(game: Faces, newton: NewtonSearch) -> Iterator[SampleStage]:
             yield from double_oracle(game, newton.width, search=newton)
             return
     # A quick search ends first, since cells fold best on its last, tidy learner.
-    newton.close(newton.width / 3, pause=game.budget.spent + _HEAD_START)
-    newton.first_goal = _ROUGH * abs(newton.low)
+    newton.close(newton.width / 3, pause=0)
+    newton.first_goal = (_FAIR if game.budget.is_aiming else _ROUGH) * abs(newton.low)
     yield from double_oracle(game, newton.width, search=newton)
 
 
@@ -101,6 +105,12 @@ class NewtonSearch(Search[Atom, Floats]):
         self._path: CentralPath | None = None
         self._missed: list[Atom] = []  # points that a proof found, and the local search did not
         self._gap_to_halve, self._rounds_left = math.inf, _PATIENCE
+
+    def close(self, goal: float, pause: float) -> Ending:
+        """Go on for a stretch at least, since a proof at a pause may cost more than the search."""
+        budget = self.game.budget
+        stretch = _STRETCH if budget.is_aiming else _LONG_STRETCH
+        return super().close(goal, max(pause, budget.spent + stretch))
 
     def play_round(self) -> bool:
         """Take a round, and keep its strategies if they are the best. False if it has stalled."""

@@ -99,7 +99,9 @@ def test_a_peak_that_the_local_search_misses_is_found_by_the_proof(monkeypatch):
 
 def test_a_long_proof_has_a_cheap_one_and_a_rough_one_before_it(monkeypatch):
     monkeypatch.setattr(search, "_BRIEF", 1)
-    cheap, rough, last = SOLVER.solve(IidQuestion.ask(table(4, 1), 6), F(1, 10**9), Budget())
+    budget = Budget()
+    budget.aim(lambda: None)
+    cheap, rough, last = SOLVER.solve(IidQuestion.ask(table(4, 1), 6), F(1, 10**9), budget)
     assert cheap.lower <= rough.lower <= last.lower <= last.upper <= rough.upper <= cheap.upper
     assert last.width <= F(1, 10**9) < rough.width <= last.lower / 1000
 
