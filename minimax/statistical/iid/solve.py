@@ -8,7 +8,6 @@ widths are divided by the table's largest entry.
 from __future__ import annotations
 
 import functools
-from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -55,7 +54,7 @@ def solve(question: IidQuestion, tol: Fraction, budget: Budget) -> Iterator[Prov
 def _against_every_distribution(space: Space, width: Fraction, budget: Budget) -> Iterator[Bracket]:
     first = _without_the_sample(space, budget)
     yield first
-    if first.width == 0:
+    if first.width <= min(width, _FLOATS):  # no search in floats could do better
         return
     by_cells = functools.partial(_by_cells, width=width, first=first)
     if method_choice.suits_squares(len(space.table.face(0)), space.n):
@@ -79,10 +78,14 @@ def _by_cells(game: Faces, *, width: Fraction, first: Bracket) -> Iterator[Brack
 
 
 def _without_the_sample(space: Space, budget: Budget) -> Bracket:
-    """An interval that takes no search: a learner that guesses, and the worst certain outcome."""
+    """An interval that takes no search: the safest actions, and the worst certain outcome."""
     table = space.table
-    choices = Counter(table.action_context)
-    guess = [Fraction(1, choices[context]) for context in table.action_context]
+    guess = [Fraction(0)] * len(table.loss)
+    for actions, _ in table.contexts:
+        least = min(max(table.loss[a]) for a in actions)
+        safest = [a for a in actions if max(table.loss[a]) == least]
+        for a in safest:  # equal shares keep the learner symmetric
+            guess[a] = Fraction(1, len(safest))
     costs = [table.cost(guess, z) for z in budget.watch(range(table.outcome_count))]
     pairs = [(z, table.reference[f][z]) for f in space.comparators for z in table.face(f)]
     # The risk is linear in P, so it is largest at a vertex, and one cell proves that.

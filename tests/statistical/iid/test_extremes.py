@@ -69,6 +69,12 @@ def test_the_worst_case_ignores_a_row_that_is_not_played(huge):
     assert worst.lower == worst.upper == F(1, 8)
 
 
+def test_the_safest_row_answers_where_floats_see_nothing():
+    game = mm.Problem([[0, 3 * 10**17], [3 * 10**316, 2], [HUGE, -1]], reference=[1])
+    solution = mm.verify(mm.iid_value(game, 4))
+    assert (solution.lower, solution.upper) == (-3, 0)
+
+
 def extreme_entry(draw, style):
     digit = draw.randint(0, 3)
     if style == "wild":
