@@ -64,7 +64,7 @@ def pytest_configure():
 
 def pytest(folder, arguments, timeout=None, **variables):
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *arguments]
-    variables = os.environ | {"PYTHONPATH": str(folder), "PYTHONDONTWRITEBYTECODE": "1"} | variables
+    variables = os.environ | {"PYTHONPATH": str(folder)} | variables
     try:
         run = subprocess.run(
             command, cwd=folder, env=variables, capture_output=True, timeout=timeout
