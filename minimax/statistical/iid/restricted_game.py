@@ -32,7 +32,7 @@ from minimax.numerics.linear import exact_lp
 from minimax.numerics.linear.highs import FloatProgram
 from minimax.numerics.linear.pool import Pool
 from minimax.numerics.rounding import rounded, shares
-from minimax.statistical.iid.method_choice import prefers_squares
+from minimax.statistical.iid.method_choice import is_too_late, prefers_squares
 from minimax.statistical.iid.peaks import Peaks
 from minimax.statistical.iid.proof import Cover
 from minimax.statistical.iid.risk import Coordinates, Risk, risk_at
@@ -285,7 +285,8 @@ class Faces(SampleGame[Guarantee]):
         exact = self.space.rounded(learner)
         if self._briefly == math.inf and prefers_squares(self.k, self.space.n, slack):
             bound, (height, peak) = self._upper_by_squares(exact, slack)
-            if bound.value <= max(known_value, height) + 2 * slack:  # squares may leave a gap
+            # Squares may leave a gap. If they were slow too, cells would not close it in time.
+            if bound.value <= max(known_value, height) + 2 * slack or is_too_late(self.budget):
                 return bound, [(height, peak)] if height > known_value else []
         proved, found = self.exact_upper(
             exact, known_value=known_value, slack=slack, give_up_above=give_up_above
