@@ -10,6 +10,7 @@ from minimax.base.budget import Budget, Limits
 from minimax.decision.estimation.check import check
 from minimax.decision.estimation.proof import DirichletEstimator, Estimator
 from minimax.decision.questions import RiskQuestion, WorstRuleQuestion
+from tests.forgery import rejects
 
 estimation = mm.problems.estimation
 HALF, QUARTER = F(1, 2), F(1, 4)
@@ -125,3 +126,8 @@ def test_a_short_proof_cannot_fill_the_memory():
     proof = replace(PROOF, rule=((3001, (HALF,)),), prior=((F(1), TAILS),))
     with pytest.raises(mm.LimitError, match="polynomial coefficients"):
         check(question, proof, Budget(Limits(memory=1e8)))
+
+
+def test_a_polynomial_must_be_that_of_the_closed_form():
+    coin, other = (mm.minimax_risk("estimation:square", n, tol=0) for n in (2, 3))
+    rejects("not that of the closed form", coin, algebraic=other.algebraic)

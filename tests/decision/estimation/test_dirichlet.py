@@ -5,7 +5,6 @@ import pytest
 
 import minimax as mm
 from tests.decision.estimation import naive
-from tests.forgery import rejects
 
 
 def square(k=2):
@@ -60,4 +59,3 @@ def test_any_other_n_gives_an_algebraic_number(tmp_path):
     assert (str(coin), coin.algebraic.polynomial) == ("(3 − 2√2)/4", (1, -24, 16))
     die = mm.verify(mm.minimax_risk(square(3), 2, tol=0))
     assert die.algebraic.polynomial == (4, -36, 9)
-    rejects("not that of the closed form", coin, algebraic=die.algebraic)

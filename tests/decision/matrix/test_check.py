@@ -50,3 +50,9 @@ def test_guards(question, proof, message):
 def test_the_check_keeps_its_limit():
     with pytest.raises(mm.LimitError):
         check(asked(), Equilibrium(FIRST, FIRST), Budget(Limits(seconds=1e-9)))
+
+
+def test_an_equilibrium_is_no_proof_of_a_minimax_risk():
+    game = mm.Problem([[0, 3], [1, 0]])
+    with pytest.raises(mm.CertificateError, match="'equilibrium' does not apply"):
+        check(mm.minimax_risk(game, 1)._question, mm.matrix_game(game)._proof, Budget())
