@@ -94,8 +94,8 @@ def frequency_for_the_rule(true, problem, rule, n):
 
 
 @fault(mm, "matrix_game")
-def players_swapped(true, table):
-    return true(table, gains=True)
+def players_swapped(true, table, gains):
+    return true(table, gains=not gains)
 
 
 @fault(mm, "sweep")
@@ -135,8 +135,8 @@ def ties_go_to_the_first_arm(true, problem):
 
 
 @fault(mm, "geometric_value")
-def stops_too_seldom(true, game, stop):
-    return true(game, stop / (1 + stop))
+def stops_too_seldom(true, game, stop, tol):
+    return true(game, stop / (1 + stop), tol=tol)
 
 
 @fault(mm, "seq_value")

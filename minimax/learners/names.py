@@ -114,8 +114,12 @@ class BuiltIn:
 
 def learner_for(learner: UserLearner | str, problem: object, n: object) -> UserLearner:
     """The learner itself or, for a name, the built-in one for this problem and horizon."""
-    if any(learner is make for make in CATALOGUE.values()):  # such as `halving`, not yet called
-        learner = learner.__name__  # type: ignore[union-attr]
+    for name, make in CATALOGUE.items():
+        if learner is make:
+            raise InputError(
+                f"learner must be a function of the history, but {name} makes one. "
+                f"Call it with the problem, or pass its name, {usage(name)!r}."
+            )
     return BuiltIn.read(learner)(problem, n) if isinstance(learner, str) else learner
 
 

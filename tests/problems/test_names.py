@@ -81,7 +81,8 @@ def test_a_refusal_states_a_true_size(name, size):
 def test_a_learner_takes_its_problem_by_name():
     by_name = mm.learners.hedge(problem="prediction", rate=1)
     assert by_name([0]) == mm.learners.hedge(mm.problems.prediction(), 1)([0])
-    assert mm.worst_regret("thresholds:3", mm.learners.halving, 3, realizable=True).total == 2
+    with pytest.raises(mm.InputError, match="pass its name, 'halving'"):
+        mm.worst_regret("thresholds:3", mm.learners.halving, 3, realizable=True)
 
 
 def test_a_game_of_the_catalogue_is_not_turned_into_gains():
