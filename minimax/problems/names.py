@@ -98,6 +98,7 @@ def takes_a_name(
     def by_name_too(problem: object, *others: Rest.args, **named: Rest.kwargs) -> Made:
         return make(as_problem(problem), *others, **named)
 
+    vars(by_name_too)["__signature__"] = inspect.signature(make)  # it takes just what `make` does
     return by_name_too
 
 
