@@ -35,6 +35,7 @@ from minimax.statistical.iid.smoothing import soft_minima
 from minimax.statistical.iid.tidy import tidied_plays
 
 _BRIEF = 6e7  # coefficients of cells, about a second: a proof this short needs no rough one
+_HIGH_DEGREE = 1500  # about here a fine proof needs long integers, and is slow with few cells too
 _CELLS_PER_OUTCOME = 5.5  # each outcome multiplies the cells of a proof by about this
 # The width of a rough proof, as a share of the value. A default call may end at the first. With a
 # given `tol` the proof only serves if a limit strikes, so it is rougher and cheaper.
@@ -68,7 +69,8 @@ def stages(game: Faces, width: Fraction, least: Fraction) -> Iterator[SampleStag
 
 def _by_newton(game: Faces, newton: NewtonSearch) -> Iterator[SampleStage]:
     """One proof at the end if that is brief. If it is not, a rough one comes before it."""
-    if count(game.k, game.degree) * _CELLS_PER_OUTCOME**game.k < _BRIEF:
+    cost = count(game.k, game.degree) * _CELLS_PER_OUTCOME**game.k
+    if cost < _BRIEF and game.degree < _HIGH_DEGREE:
         with contextlib.suppress(TooManyCells), game.allowing(_BRIEF):
             yield from double_oracle(game, newton.width, search=newton)
             return

@@ -211,3 +211,14 @@ def test_a_realizable_learner_plays_after_every_sample(proper):
     contradictory = [*problem.outcomes[:2], problem.outcomes[0]]
     even = (F(1, 3),) * 3 if proper else ((F(1, 2),) * 2,) * 2
     assert solution.learner(contradictory) == even
+
+
+def test_a_long_sample_has_a_fair_interval_before_its_slow_proof(monkeypatch):
+    def too_slow(*_):
+        raise mm.LimitError("Time is up.")
+
+    bound = "minimax.numerics.bernstein.simplex.polynomials.Polynomials._bound_in_integers"
+    monkeypatch.setattr(bound, too_slow)
+    solution = mm.iid_value("prediction", 2000)
+    assert solution.lower < 0.00380089 and solution.upper > 0.00380087
+    assert solution.width < solution.lower / 1000
