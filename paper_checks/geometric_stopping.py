@@ -15,7 +15,7 @@ def check(quick):
         stop = Fraction(1, rounds)
         for experts, factor in ((2, 1), (3, Fraction(4, 3))):
             square = factor**2 / (4 * (1 - (1 - stop) ** 2))
-            value = mm.geometric_value(mm.problems.experts(experts), stop, tol=1e-9)
+            value = mm.geometric_value(mm.problems.experts(experts), stop, tol=WIDEST)
             inside = value.lower > 0 and value.lower**2 <= square <= value.upper**2
             holds = inside and value.upper - value.lower <= WIDEST
             yield Line(
