@@ -44,8 +44,8 @@ symmetric. The variables are therefore orbits of pairs (h, a), and one f of each
    lists the learner's unknowns, on the `samples` that can occur.
 2. `search` finds a prior and a learner in floats, and has `restricted_game` and `risk` prove their
    bounds. It runs Newton's method on the prior: read `scores`, `smoothing`, `central_path` and
-   `prior_step`. `peaks` finds the worst P, and `tidy` cleans the result. If that stalls, the linear
-   program of `restricted_game` takes over.
+   `prior_step`, with its `derivatives`. `peaks` finds the worst P, `newcomers` weighs them, and
+   `tidy` cleans the result. If that stalls, the linear program of `restricted_game` takes over.
 3. `rationalise` tries to prove that the value is a fraction.
 4. `refine` goes past the digits of floats, by `newton` (with `slopes`) or else by `exact_oracle`.
    After a single draw, steps 3 and 4 may bound the risk by `quadratic`.

@@ -23,9 +23,10 @@ from minimax.base.arrays import Floats, Ints
 from minimax.base.budget import Budget
 from minimax.numerics.bernstein.simplex.ascent import Atom
 from minimax.numerics.double_oracle import Weighted
+from minimax.statistical.iid.newcomers import Newcomers
 from minimax.statistical.iid.prior_step import Step
 from minimax.statistical.iid.scores import Atoms, Scores
-from minimax.statistical.iid.smoothing import Smoothing, soft_minima
+from minimax.statistical.iid.smoothing import Smoothing
 
 # The size of the smoothing.
 _FIRST_SIZE = 0.3  # of the scale
@@ -35,7 +36,8 @@ _QUIET = 1e-3  # above this share of the scale, new peaks are too common to skip
 _CENTRED = 2  # sizes: a prior whose atoms' risks are this near its Bayes risk is at the maximum...
 _SMALL_GAIN = 0.3  # ...if also a step promises only this share of the size
 _ON_PATH = 4  # sizes: with a larger gap, the size stays
-_LOST, _RISE = 1e4, 30  # if a round leaves a gap of so many sizes, the size rises by this factor
+_LOST, _RISE = 3, 30  # after so many rounds in a row far from the maximum, the size rises by this
+_FAR = 1e4  # sizes: with such a gap, a prior that is not centred is far from the maximum
 _STEPS_PER_ROUND = 8  # more would be wasted if a peak is missing
 
 # The length of a step.
@@ -61,10 +63,6 @@ _SAME_PEAK, _SAME_ATOM, _SAME_HILL = 0.02, 0.05, 0.4
 _MERGE_ERROR = 10  # sizes, by which a merge may change the scores; one Newton step mends that
 _INWARDS = 1e-3  # a new atom's mass off its face, at most, since the barrier needs some
 
-_BISECTIONS = 5  # find a new atom's weight within a factor of 2
-_HEAVIEST = 1000  # times the diffuse prior's weight, which is the most that a new atom gets
-_RARE = 1e-4  # of the mean chance of a group: rarer ones are ignored in weighing a new atom
-
 
 class CentralPath:
     """The state of the search. It starts from the peaks of the diffuse prior's learner.
@@ -85,6 +83,7 @@ class CentralPath:
         self.size = _FIRST_SIZE * self.scale
         self._damping = 0.0
         self._is_centred = False
+        self._rounds_far = 0
 
         high = [(risk, peak) for risk, peak in peaks if risk >= self.level - _IDLE * self.scale]
         _, pieces, points = self._distinct(high, _SAME_HILL)
@@ -156,7 +155,7 @@ class CentralPath:
         return start, length
 
     def _masses_after(self, step: Step, change: Floats) -> Floats:
-        factors = 1 + step.by_mass(change)
+        factors = 1 + step.derivatives.by_mass(change)
         decayed = _KEPT**2 / np.maximum(2 * _KEPT - factors, _KEPT)  # with the same slope at _KEPT
         masses = self.atoms.masses * np.where(factors > _KEPT, factors, decayed)
         return masses / masses.sum()
@@ -184,7 +183,9 @@ class CentralPath:
         self._prune(risks)
         known = len(self.atoms.pieces)
         self._admit(peaks, too_high=max(self.level, risks.max()) + self.size)
-        if not self._is_centred and gap > _LOST * self.size:
+        is_far = not self._is_centred and gap > _FAR * self.size
+        self._rounds_far = self._rounds_far + 1 if is_far else 0
+        if self._rounds_far >= _LOST:
             self.size *= _RISE
         elif self._is_centred and gap < _ON_PATH * self.size:
             self._lower_size(goal)
@@ -222,19 +223,22 @@ class CentralPath:
         """Put an atom or a guard on each high peak with none, and a guard on any too high."""
         lowest = self.level - max(_NEAR_LEVEL * self.scale, self.size)
         high = [(risk, peak) for risk, peak in peaks if risk > lowest]
+        atoms, new = self.atoms, Newcomers(self._smoothing(), self.atoms, self.level)
+        pieces, points, is_movable = atoms.pieces, atoms.points, atoms.is_movable
         for risk, piece, point in zip(*self._distinct(high, _SAME_PEAK)):
-            atoms = self.atoms
-            distances = np.where(
-                atoms.pieces == piece, self._distances(atoms.points, point), np.inf
-            )
-            to_atom = distances[atoms.is_movable].min(initial=np.inf)
-            to_guard = distances[~atoms.is_movable].min(initial=np.inf)
-            if risk > self.level - _AT_LEVEL * self.scale and to_atom > _SAME_HILL:
-                self._add(piece, self._inside(point), risk, is_movable=True)
-                if risk > too_high:  # the atom has taken the weight, so its guard starts light
-                    self._add(piece, point, -math.inf, is_movable=False)
-            elif risk > too_high or min(to_atom, to_guard) > _SAME_HILL:
-                self._add(piece, point, risk, is_movable=False)
+            distances = np.where(pieces == piece, self._distances(points, point), np.inf)
+            to_atom = distances[is_movable].min(initial=np.inf)
+            is_at_level = risk > self.level - _AT_LEVEL * self.scale
+            gets_atom = is_at_level and to_atom > _SAME_HILL
+            gets_guard = risk > too_high or (not gets_atom and distances.min() > _SAME_HILL)
+            if gets_atom:
+                new.add(piece, self._inside(point), risk, is_movable=True)
+            if gets_guard:  # beside a new atom, which has taken the weight, it starts light
+                new.add(piece, point, risk if is_at_level and not gets_atom else None, False)
+            if gets_atom or gets_guard:
+                pieces, points = np.append(pieces, piece), np.vstack([points, point])
+                is_movable = np.append(is_movable, gets_atom)
+        self.atoms = new.joined()
 
     def _distinct(self, peaks: Weighted[Atom], radius: float) -> tuple[Floats, Ints, Floats]:
         """The risks, pieces and points of those peaks that have no higher one within `radius`."""
@@ -250,41 +254,3 @@ class CentralPath:
         risk = self.scores.risk
         spread = points + min(_INWARDS, math.sqrt(self.size / self.scale)) / (risk.degree * risk.k)
         return spread / spread.sum(axis=-1, keepdims=True)
-
-    def _add(self, piece: int, point: Floats, risk: float, is_movable: bool) -> None:
-        """Add an atom, with about the weight that brings its risk down to the level."""
-        smoothing = self._smoothing()
-        new = self.scores.atoms(np.array([piece]), point[None], is_movable)
-        weight = smoothing.on_weight / (_NEAR_LEVEL * self.scale)
-        if risk > self.level - _AT_LEVEL * self.scale:
-            weight = self._weight_for(smoothing, new.chances[0], risk, weight)
-        self.atoms = self.atoms.joined(replace(new, masses=weight * new.masses))
-
-    def _weight_for(
-        self, smoothing: Smoothing, chances: Floats, risk: float, least: float
-    ) -> float:
-        """A weight at which the smooth learner's risk under `chances` is just below the level.
-
-        Newton's method would only double a weight that is too small, at each of many steps.
-        """
-        scores = self.scores
-        group_chances = scores.group_chances(chances)
-        seen = group_chances > _RARE / len(group_chances)
-        added = scores.of(chances)[:, seen]
-        before = (scores.of(self.atoms.weights @ self.atoms.chances) + smoothing.diffuse)[:, seen]
-
-        def loss_at(weight: float) -> float:
-            joint = smoothing.group_chances[seen] + weight * group_chances[seen]
-            barrier = smoothing.on_plays(joint, scores.shares[seen])
-            _, plays, _ = soft_minima(before + weight * added, barrier)
-            return float((plays * added).sum())
-
-        allowed = loss_at(0) - (risk - self.level)
-        most = max(least, min(_FIRST_SIZE, _HEAVIEST * self.size / self.scale))
-        for _ in range(_BISECTIONS):
-            middle = math.sqrt(least * most)
-            if loss_at(middle) + smoothing.on_weight / middle > allowed:
-                least = middle
-            else:
-                most = middle
-        return least

@@ -1,13 +1,14 @@
 """One step of Newton's method on the smooth Bayes risk.
 
-The unknowns are the relative changes d of each mass of a movable atom, and of each guard's weight.
-Let J be the derivative of the scores along them. The smooth learner q* moves by -W for a unit
-change of the scores. W has the block ``diag(D) - D D' / sum D`` in each group, for D = q / slack:
+The unknowns d are relative changes of the prior, as in `derivatives`. Let J be the derivative of
+the scores along them. The smooth learner q* moves by -W for a unit change of the scores. W has the
+block ``diag(D) - D D' / sum D`` in each group, for D = q / slack:
 
     (J W J' + B) d = gradient - t masses,      masses · d = 0,
 
 where B holds the curvature of the risk at each atom, and the multiplier t is the *level* of the
 risk there. A learner has thousands of unknowns, but this system has only some tens or hundreds.
+J W J' is a sum over groups, in which those near a tie count most. The others are only sampled.
 
 As in a primal-dual method, the learner q in D is an estimate of its own, and the step moves it to
 ``q* - W J' d``. That is more precise than q*, which magnifies the rounding of scores near a tie.
@@ -20,12 +21,13 @@ from scipy import linalg
 
 from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
+from minimax.statistical.iid.derivatives import Derivatives
 from minimax.statistical.iid.scores import Atoms
 from minimax.statistical.iid.smoothing import Smoothing
 
 _LEAST_PLAY = 1 / 20  # of q*, in D: an estimate that lags far behind would hide a coming tie
 _STILLNESS = 3  # times an atom's barrier is added to its curvature, which holds light atoms still
-_NEGLIGIBLE = 1e-2  # a group is left out of J W J' if all such add only this share of the size
+_IN_FULL = 4  # groups for each unknown enter J W J' in full; four times as many saved no steps
 _RIDGES = (1e-15, 1e-12, 1e-8)  # added to a unit diagonal in turn, if rounding spoils the factor
 _BLOCK = 2**18  # entries of J that are made at once, which then stay in the processor's cache
 
@@ -61,77 +63,49 @@ class Step:
         self.start = smoothing.response(atoms)
         self._rates = np.maximum(plays, _LEAST_PLAY * self.start.plays) / self.start.slacks  # D
         self._shares = self._rates / self._rates.sum(axis=0)
-        self._masses = self._by_unknown(atoms.masses)
+        self.derivatives = Derivatives(self.scores, atoms)
+        self._masses = self.derivatives.by_unknown(atoms.masses)
         size = len(self._masses)
-        budget.require(size * (len(self.scores.draws) + size), "entries in Newton's method", 32)
-        budget.spend(
-            _STEP_WORK + _PLAY_WORK * plays.size + _ENTRY_WORK * size * atoms.chances[0].size
-        )
+        budget.require(atoms.chances.size + size**2, "entries in Newton's method", 32)
+        budget.spend(_STEP_WORK + _PLAY_WORK * plays.size + _ENTRY_WORK * atoms.chances.size)
 
-        deviations = self._deviations()
-        self._derivatives = self._chance_derivatives(deviations)
-        own = self._atom_curvature(deviations, plays, level, damping)
+        own = self._atom_curvature(plays, level, damping)
         self._factorise(self._score_curvature(budget) + own)
 
-        # The second pass mends the rounding of the first, and makes up for the groups left out.
-        self.change, self.plays, self.level = np.zeros(size), self.start.plays, level
         barrier = smoothing.on_weight * atoms.points + smoothing.on_mass * atoms.is_movable[:, None]
-        barrier_slopes = self._by_unknown(barrier)
-        gradient = barrier_slopes - self._shortfalls(self.plays, level)
-        for _ in range(2):
-            residual = barrier_slopes - self._shortfalls(self.plays, self.level) - own @ self.change
-            change, rise = self._solve(residual)
-            self.change = self.change + change
-            self.plays = self.plays - self._times_w(self.score_change(change))
-            self.level += rise
+        barrier_slopes = self.derivatives.by_unknown(barrier)
+        gradient = barrier_slopes - self._shortfalls(self.start.plays, level)
+        self.change, self.plays, self.level = np.zeros(size), self.start.plays, level
+        self._cancel(gradient)
+        # A second pass, with exact products, mends the sampling and the rounding of the first.
+        self._cancel(barrier_slopes - self._shortfalls(self.plays, self.level) - own @ self.change)
         self.gain = float(self.change @ gradient)
+
+    def _cancel(self, slopes: Floats) -> None:
+        """Add to the step the change that cancels these slopes."""
+        change, rise = self._solve(slopes)
+        self.change = self.change + change
+        self.plays = self.plays - self._times_w(self.score_change(change))
+        self.level += rise
 
     def score_change(self, change: Floats) -> Floats:
         """J' d: how the scores change, to first order."""
-        return self.scores.of(change @ self._derivatives)
+        return self.scores.of(self.derivatives.along(change))
 
     def correction(self, error: Floats) -> Floats:
         """The further change that best undoes an unforeseen change of the scores."""
-        change, _ = self._solve(-self._derivatives @ self.scores.coefficients(self._times_w(error)))
+        coefficients = self.scores.coefficients(self._times_w(error))
+        change, _ = self._solve(-self.derivatives.slopes(coefficients))
         return change
-
-    def by_mass(self, change: Floats) -> Floats:
-        """``[atom, vertex]``: a change of the unknowns, as the relative change of each mass."""
-        movable, result = self.atoms.is_movable, np.empty_like(self.atoms.masses)
-        of_masses, of_guards = np.split(change, [result[movable].size])
-        result[movable] = of_masses.reshape(result[movable].shape)
-        result[~movable] = of_guards[:, None]
-        return result
-
-    def _by_unknown(self, values: Floats) -> Floats:
-        """``values[atom, vertex]`` in the order of the unknowns, with a guard's added up."""
-        movable = self.atoms.is_movable
-        return np.concatenate([values[movable].ravel(), values[~movable].sum(axis=1)])
-
-    def _deviations(self) -> Floats:
-        """``[movable atom, vertex, H]``: each count in H, less its mean under the atom."""
-        atoms, risk = self.atoms, self.scores.risk
-        counts = self.scores.draws.counts.T.astype(float)
-        on_faces = counts[risk.faces[atoms.pieces[atoms.is_movable]]]
-        on_faces -= risk.degree * atoms.points[atoms.is_movable][:, :, None]
-        return on_faces
-
-    def _chance_derivatives(self, deviations: Floats) -> Floats:
-        """``[unknown, H]``: the derivative of the prior's chance of H."""
-        atoms, movable = self.atoms, self.atoms.is_movable
-        weighted = atoms.weights[:, None] * atoms.chances
-        result = np.empty((len(self._masses), weighted.shape[1]))
-        of_masses, of_guards = np.split(result, [movable.sum() * self.scores.risk.k])
-        of_masses = of_masses.reshape(deviations.shape)
-        np.add(deviations, atoms.points[movable][:, :, None], out=of_masses)
-        of_masses *= weighted[movable][:, None]
-        of_guards[:] = weighted[~movable]
-        return result
 
     def _shortfalls(self, plays: Floats, level: float) -> Floats:
         """``[unknown]``: how far the slope of a learner's mean excess risk is below the level's."""
-        slopes = self._derivatives @ self.scores.coefficients(plays)
-        return level * self._masses - slopes + self._by_unknown(self.scores.base(self.atoms))
+        slopes = self.derivatives.slopes(self.scores.coefficients(plays))
+        return (
+            level * self._masses
+            - slopes
+            + self.derivatives.by_unknown(self.scores.base(self.atoms))
+        )
 
     def _times_w(self, change: Floats) -> Floats:
         """How much each play falls when the scores change by this."""
@@ -144,23 +118,23 @@ class Step:
         slots, groups = self._rates.shape
         size = len(self._masses)
         influence = self.smoothing.group_chances**2 * (self._rates * (1 - self._shares)).sum(axis=0)
-        kept = np.flatnonzero(influence > _NEGLIGIBLE * self.smoothing.size / groups)
-        derivatives = np.ascontiguousarray(self._derivatives.T)
+        chances = _sampling_chances(influence, _IN_FULL * size)
+        # A group is kept whenever the running total passes a whole number, so the sample is even.
+        kept = np.flatnonzero(np.diff(np.floor(np.cumsum(chances)), prepend=0))
         total = np.zeros((size, size))
         for block in np.array_split(kept, 1 + len(kept) * slots * size // _BLOCK):
             budget.spend(len(block) * slots * size * (_ENTRY_WORK + _PRODUCT_WORK * size))
             matrix = self.scores.matrix[(groups * np.arange(slots)[:, None] + block).ravel()]
             budget.spend(_SPARSE_WORK * matrix.nnz * size)
-            rows = (matrix @ derivatives).reshape(slots, len(block), size)
+            used = np.flatnonzero(np.bincount(matrix.indices))
+            rows = (matrix[:, used] @ self.derivatives.at(used)).reshape(slots, len(block), size)
             rows -= np.einsum("sg,sgu->gu", self._shares[:, block], rows)
-            rows *= np.sqrt(self._rates[:, block, None])
+            rows *= np.sqrt(self._rates[:, block] / chances[block])[:, :, None]
             flat = rows.reshape(-1, size)
             total += flat.T @ flat
         return total
 
-    def _atom_curvature(
-        self, deviations: Floats, plays: Floats, level: float, damping: float
-    ) -> Floats:
+    def _atom_curvature(self, plays: Floats, level: float, damping: float) -> Floats:
         """B, which has a block for each movable atom and an entry for each guard."""
         smoothing, movable = self.smoothing, self.atoms.is_movable
         weights, points = self.atoms.weights[movable], self.atoms.points[movable]
@@ -173,8 +147,7 @@ class Step:
         on_weight = np.maximum(smoothing.on_weight, shortfalls.sum(axis=1) - k * smoothing.on_mass)
         on_masses = np.maximum(smoothing.on_mass, shortfalls - on_weight[:, None] * points)
 
-        terms = self.atoms.chances[movable] * self.scores.coefficients(plays) * weights[:, None]
-        blocks = _diagonal(on_masses) - _hessians(terms, deviations, points, degree)
+        blocks = _diagonal(on_masses) - self.derivatives.hessians(self.scores.coefficients(plays))
         blocks = _made_positive(blocks, on_masses + smoothing.scale * weights[:, None] * points)
         outer = points[:, :, None] * points[:, None]
         stiffness = degree * (_STILLNESS * smoothing.on_weight + damping * weights)
@@ -215,17 +188,12 @@ def _diagonal(entries: Floats) -> Floats:
     return entries[:, :, None] * np.eye(entries.shape[1])
 
 
-def _hessians(terms: Floats, deviations: Floats, points: Floats, degree: int) -> Floats:
-    """The Hessian of each atom's ``sum_H terms[H]``, where a term is in proportion to H's chance.
-
-    If P_i grows by the share e_i, where P · e = 0, the chance of H has the second derivative
-    ``(H · e)^2 - H · e^2`` times itself. The unknowns d give ``e = d - P · d``.
-    """
-    weighted = deviations * terms[:, None]
-    counts = weighted.sum(axis=2) + degree * points * terms.sum(axis=1, keepdims=True)
-    centring = np.eye(points.shape[1]) - points[:, None]
-    squares = weighted @ deviations.swapaxes(1, 2)
-    return squares - centring.swapaxes(1, 2) @ _diagonal(counts) @ centring
+def _sampling_chances(influence: Floats, in_full: int) -> Floats:
+    """1 for the `in_full` groups of most influence, and for the others in proportion to it."""
+    if in_full >= len(influence):
+        return np.ones(len(influence))
+    threshold = np.partition(influence, -in_full)[-in_full]
+    return np.divide(influence, threshold, out=np.ones(len(influence)), where=influence < threshold)
 
 
 def _made_positive(blocks: Floats, natural: Floats) -> Floats:

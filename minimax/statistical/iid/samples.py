@@ -100,6 +100,11 @@ class Samples:
         return counts
 
     @cached_property
+    def float_counts(self) -> Floats:
+        """``[outcome, histogram]``"""
+        return np.ascontiguousarray(self.counts.T, dtype=float)
+
+    @cached_property
     def _keys(self) -> Array:
         return _as_keys(self.counts)
 

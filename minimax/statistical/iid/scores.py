@@ -12,6 +12,7 @@ map takes a learner to the Bernstein coefficients c[H] of its expected loss.
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -38,28 +39,23 @@ class Atoms:
     is_movable: Bools  # [atom]: otherwise it is a *guard*, of which only the weight can change
     chances: Floats  # [atom, H], under its point
 
-    @property
+    @cached_property
     def weights(self) -> Floats:
         return self.masses.sum(axis=1)
 
-    @property
+    @cached_property
     def points(self) -> Floats:
         return self.masses / self.weights[:, None]
+
+    @cached_property
+    def mixture(self) -> Floats:
+        """``[H]``: its chance under the prior."""
+        return self.weights @ self.chances
 
     def only(self, chosen: Bools) -> Atoms:
         """The chosen atoms, with their weights scaled to sum to 1."""
         masses = self.masses[chosen] / self.masses[chosen].sum()
         return Atoms(self.pieces[chosen], masses, self.is_movable[chosen], self.chances[chosen])
-
-    def joined(self, other: Atoms) -> Atoms:
-        """The atoms of both, with their weights scaled to sum to 1."""
-        masses = np.vstack([self.masses, other.masses])
-        return Atoms(
-            np.concatenate([self.pieces, other.pieces]),
-            masses / masses.sum(),
-            np.concatenate([self.is_movable, other.is_movable]),
-            np.vstack([self.chances, other.chances]),
-        )
 
     def weighted(self) -> Weighted[Atom]:
         atoms = map(Atom, self.pieces.tolist(), map(tuple, self.points.tolist()))
@@ -153,7 +149,7 @@ class Scores:
 
     def bayes(self, atoms: Atoms) -> float:
         """The prior's Bayes risk."""
-        least = self.of(atoms.weights @ atoms.chances).min(axis=0)
+        least = self.of(atoms.mixture).min(axis=0)
         return float(least.sum() - self.base(atoms).sum())
 
     def learner(self, plays: Floats) -> Floats:

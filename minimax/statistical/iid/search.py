@@ -44,6 +44,8 @@ _FAIR, _ROUGH = 9e-4, 3e-2
 _STRETCH, _LONG_STRETCH = 1.0, 4.0
 # Shares of the width. The smoothing ends so small that the chances which it adds can be removed.
 _LAST_SIZE, _FOR_SPECKS = 1 / 100, 1 / 4
+# The last sizes bring new peaks, and only tidiness is gained. So a long search ends sooner.
+_LONG_SEARCH, _HASTY_SIZE, _HASTY_SPECKS = 1.0, 1 / 2, 1 / 10
 _PATIENCE = 15  # rounds in which the gap must halve; one or two are usual
 _FIRST_BARRIER = (
     3e-3  # the first learner mixes the actions whose risks are about this near the best
@@ -127,7 +129,9 @@ class NewtonSearch(Search[Atom, Floats]):
         return self._rounds_left > 0
 
     def _follow_path(self) -> None:
-        scores, last_size = self.scores, max(_LAST_SIZE * self.width, FINEST / 2)
+        is_hasty = self.game.budget.spent > _LONG_SEARCH
+        size, specks = (_HASTY_SIZE, _HASTY_SPECKS) if is_hasty else (_LAST_SIZE, _FOR_SPECKS)
+        scores, last_size = self.scores, max(size * self.width, FINEST / 2)
         if self._path is None:
             least = min(self.least, self._peaks[0][0] - self.width)
             self._path = CentralPath(scores, self._peaks, least, self.game.budget)
@@ -138,7 +142,7 @@ class NewtonSearch(Search[Atom, Floats]):
         plays, may_be_last = path.plays, path.size < self.width
         if may_be_last:
             path.descend(last_size)
-            plays = tidied_plays(scores, path.plays, path.atoms, _FOR_SPECKS * self.width)
+            plays = tidied_plays(scores, path.plays, path.atoms, specks * self.width)
 
         learner = scores.learner(plays)
         self._peaks = self.game.worst_points(learner, path.starts() + self._missed)

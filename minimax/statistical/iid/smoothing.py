@@ -48,14 +48,14 @@ class Smoothing:
         self.on_weight = _ON_WEIGHT * size
         self.on_mass = _ON_POINT * size / scores.risk.k
         self.diffuse = size / scale * scores.diffuse
-        self.group_chances = scores.group_chances(atoms.weights @ atoms.chances)
+        self.group_chances = scores.group_chances(atoms.mixture)
 
     def on_plays(self, group_chances: Floats, shares: Floats) -> Floats:
         """``[group]``: r, the weight of the barrier on the learner."""
         return self.size * (_BY_CHANCE * group_chances + _EVENLY * shares) / len(self.diffuse)
 
     def response(self, atoms: Atoms) -> Response:
-        scores = self.scores.of(atoms.weights @ atoms.chances)
+        scores = self.scores.of(atoms.mixture)
         barrier = self.on_plays(self.group_chances, self.scores.shares)
         least, plays, slacks = soft_minima(scores + self.diffuse, barrier)
         value = least - self.scores.base(atoms).sum()
