@@ -10,6 +10,7 @@ atoms move, where the double oracle would need ever more fixed ones. A round has
 3. If no peak is much too high, the size falls.
 
 Nothing here is proved, so the numbers, which come from trials on random tables, only steer.
+A start from the prior for n - 1 saves no steps, since most go to following the size down.
 """
 
 from __future__ import annotations

@@ -117,7 +117,7 @@ def test_the_step_promises_the_slope_of_the_smooth_bayes_risk(name):
     step = Step(smoothing, atoms, smoothing.response(atoms).plays, 0.1, 0, Budget())
 
     def value(length):
-        moved = atoms.masses * (1 + length * step.by_mass(step.change))
+        moved = atoms.masses * (1 + length * step.derivatives.by_mass(step.change))
         return smoothing.response(game.scores.moved(atoms, moved)).value
 
     assert step.gain > 0
