@@ -16,7 +16,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import linalg
 
 from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
@@ -27,7 +27,9 @@ _ITERATIONS = 50  # about twice what ten digits take
 _LEAST_GAP = 2e-12  # below this, a step is all rounding
 _TO_BOUNDARY = 0.95  # the share of the way to the boundary that a step goes
 _SHORTEST = 1e-2  # a step this short means that the equations are no longer solved well
-_REFINEMENTS = 2  # of each solution, by solving again for its residual
+_REFINEMENTS = 2  # of each solution, by solving again for its residual...
+_ILL = 1e-5  # ...once the gap is below this, where the equations are ill conditioned
+_BATCH = 2**16  # entries of the blocks' matrices that are made at once, in the processor's cache
 _NUDGES = (1e-15, 1e-13, 1e-11, 1e-9)  # shares of a diagonal, added until Cholesky's method works
 _ENTRY_WORK = 300  # making one entry of a block's matrix takes as long as so many operations
 _STEP_WORK, _PER_SECOND = 5e-3, 1e10  # seconds for any iteration, and operations in a second
@@ -160,15 +162,18 @@ class _Newton:
         i, j = np.triu_indices(program.k)
         copies = np.where(i == j, 1.0, 2.0)  # of the pair (i, j) in a symmetric matrix
         M = np.diag(self.point.s[rows] / self.point.y[rows])
-        for W, place in self.budget.watch(zip(self.W[blocks], program.place[blocks])):
-            left, right = W[:, i], W[:, j]
-            pairs = left[i] * right[j]  # [pair, pair]
-            pairs += right[i] * left[j]
-            reached, own = np.unique(place[i, j], return_inverse=True)
-            weights = copies / program.ways[place[i, j]]
-            A = sparse.csr_array((weights, (own, np.arange(len(i)))))  # [reached row, pair]
-            reached -= rows.start
-            M[np.ix_(reached, reached)] += A @ (A @ pairs).T / 2
+        every = np.arange(blocks.start, blocks.stop)
+        batches = min(len(every), 1 + len(every) * len(i) ** 2 // _BATCH)
+        for some in self.budget.watch(np.array_split(every, batches)):
+            left, right = self.W[some][:, :, i], self.W[some][:, :, j]
+            pairs = left[:, i] * right[:, j]  # [block, pair, pair]
+            pairs += right[:, i] * left[:, j]
+            places = program.place[some][:, i, j]  # [block, pair]: the row that it adds to
+            weights = copies / program.ways[places]
+            pairs *= weights[:, :, None] / 2
+            pairs *= weights[:, None]
+            own = places - rows.start
+            np.add.at(M.ravel(), (len(M) * own[:, :, None] + own[:, None]).ravel(), pairs.ravel())
         return M
 
     def step(self, target: float, predictor: _Point | None) -> _Point:
@@ -185,7 +190,7 @@ class _Newton:
         Q = self.G @ (2 * wanted / (d[:, :, None] + d[:, None, :])) @ self.G.mT
         zero = [np.zeros_like(part) for part in (point.Z, point.y, point.z, point.lam)]
         step = _Point(Q, in_rows / point.y, in_learner / point.z, 0.0, *zero)
-        for _ in self.budget.watch(range(1 + _REFINEMENTS)):
+        for _ in self.budget.watch(range(1 + (_REFINEMENTS if point.gap < _ILL else 0))):
             step = step.moved(self._correction(point.moved(step, 1, 1)), 1, 1)
         return step._replace(Q=(step.Q + step.Q.mT) / 2)
 

@@ -273,9 +273,10 @@ class _Search:
 
 def _propose(block: Array, k: int, degree: int, leeway: float, budget: Budget) -> list[Move]:
     """For each cell a fold if there is one, or else a split. Edge (i, j) has the code k i + j."""
-    edges = _most_bent(block, k, degree, budget)
     folds = _folds(block, k, degree, leeway, budget)
-    codes = np.where(folds >= 0, k * k + folds, edges).tolist()
+    edges = k * k + folds  # so a fold's code is above any split's
+    edges[folds < 0] = _most_bent(block[:, folds < 0], k, degree, budget)
+    codes = edges.tolist()
     moves: dict[int, Move] = {}
     for code in set(codes):
         is_fold, edge = divmod(code, k * k)
@@ -286,16 +287,17 @@ def _propose(block: Array, k: int, degree: int, leeway: float, budget: Budget) -
 
 def _most_bent(block: Array, k: int, degree: int, budget: Budget) -> Array:
     """For each cell, the edge along which its largest coefficient stands out most."""
-    each = np.arange(block.shape[1])
+    i, j = np.triu_indices(k, 1)
+    each = np.arange(block.shape[1])[:, None]
     peaks = block.argmax(axis=0)
     beside = bernstein.neighbours(k, degree, budget=budget)[peaks]  # [cell, i, j]
-    drops = block[peaks, each][:, None, None] - block[beside, each[:, None, None]]
-    second_differences = drops + drops.transpose(0, 2, 1)
+    top = block[peaks[:, None], each]
+    second_differences = (top - block[beside[:, i, j], each]) + (top - block[beside[:, j, i], each])
     # A coefficient exceeds the polynomial by about these, each weighted by its pairs of draws.
     draws = histograms(k, degree)[peaks]
-    pairs = np.triu(draws[:, :, None] * draws[:, None, :], 1)
+    pairs = draws[:, i] * draws[:, j]  # [cell, edge]
     bends = np.where(pairs > 0, pairs * second_differences, -1)
-    return bends.reshape(len(each), -1).argmax(axis=1)
+    return (k * i + j)[bends.argmax(axis=1)]
 
 
 def _folds(block: Array, k: int, degree: int, leeway: float, budget: Budget) -> Array:
@@ -323,5 +325,7 @@ def grouped(moves: list[Move]) -> list[tuple[Move, list[int]]]:
     groups: dict[tuple[object, ...], tuple[Move, list[int]]] = {}
     for cell, move in enumerate(moves):
         key = move[:2] if move[2] is HALF else move  # hashing a Fraction is slow
-        groups.setdefault(key, (move, []))[1].append(cell)
+        if key not in groups:
+            groups[key] = move, []
+        groups[key][1].append(cell)
     return list(groups.values())
