@@ -145,12 +145,14 @@ minutes. `python -m benchmarks.tables --help` shows how to run a part, or to res
 """
 
 
-def compute(series, done, seconds, check_seconds):
+def compute(series, done, seconds, check_seconds, published=()):
     """New rows for the horizons that are not `done`. What passes a limit is not tried higher up."""
     rows = []
     for horizons in (series.exact, series.rough):
         checking = check_seconds > 0
         for n in (n for n in horizons if series.place(n) not in done):
+            if not checking and series.place(n) in published:
+                continue  # only a verified row could replace it
             try:
                 solution = series.solve(n, time_limit=seconds, memory_limit=MEMORY)
             except mm.LimitError as error:
@@ -273,7 +275,11 @@ def main():
     rows = read(DOCS)
     done = {place for place, row in rows.items() if given.resume and row["verified"] == "yes"}
     work = functools.partial(
-        compute, done=done, seconds=given.seconds, check_seconds=given.check_seconds
+        compute,
+        done=done,
+        seconds=given.seconds,
+        check_seconds=given.check_seconds,
+        published=set(rows),
     )
     chosen = [series for series in SERIES if given.only in f"{series.table}, {series.column}"]
     with ProcessPoolExecutor(given.jobs, multiprocessing.get_context("spawn")) as pool:

@@ -36,6 +36,7 @@ def test_only_what_was_checked_is_marked(monkeypatch):
     assert [row["verified"] for row in tables.compute(TWO, set(), 60, 60)] == ["yes", "no", "no"]
     assert [row["n"] for row in tables.compute(TWO, {TWO.place(2)}, 60, 60)] == [1, 3]
     assert tables.compute(TWO, set(), 1e-9, 60) == []
+    assert [row["n"] for row in tables.compute(TWO, set(), 60, 60, {TWO.place(3)})] == [1, 2]
 
 
 def test_a_check_that_fails_stops_the_run(monkeypatch):
