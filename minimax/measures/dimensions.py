@@ -67,7 +67,7 @@ def vc_dimension(
     InputError
         If `problem` is not a class, or has more than two labels.
     LimitError
-        If the search passes a limit.
+        If the search passes a limit, or a short trial shows that it would.
 
     Examples
     --------
@@ -119,7 +119,7 @@ def littlestone_dimension(
     InputError
         If `problem` is not a class, or has more than two labels and `randomized` is set.
     LimitError
-        If the search passes a limit.
+        If the search passes a limit, or a short trial shows that it would.
 
     References
     ----------
@@ -187,7 +187,7 @@ def fat_shattering(
     InputError
         For a bad argument, or if the result depends on whether two labels are coded as -1 and 1.
     LimitError
-        If the search passes a limit.
+        If the search passes a limit, or a short trial shows that it would.
 
     Examples
     --------

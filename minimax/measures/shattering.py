@@ -6,15 +6,24 @@ the search short: d more splits, with no part left empty, need at least 2^d hypo
 
 from __future__ import annotations
 
-import itertools
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from minimax.base.budget import Budget
 from minimax.base.numbers import Indices
+from minimax.core.labels import Label
 from minimax.core.supervised import Labelling
+from minimax.measures.pace import Pace, steps_per_test
 from minimax.measures.splits import ADVICE, Split
+
+# Costs in the steps of `Pace`, fitted to random classes.
+_BRANCH_STEPS = 100  # of a branch, beside its tests
+_ROW_STEPS = 2  # of each label of each row, in the search for a pseudo-cube
+
+Cube = tuple[Indices, list[Labelling]]  # points, and labellings of them
+_Sides = tuple[int, int, Split]  # a split in two, after the hypotheses on each side
+_ByPoint = list[list[_Sides]]
 
 
 def largest_shattered(
@@ -22,46 +31,69 @@ def largest_shattered(
 ) -> list[Split]:
     """The most splits, of two parts each, whose answers occur in every combination.
 
-    The splits of one point must be neighbours in the list. The search stops at `enough` splits.
+    No two are of one point. The search stops at `enough` splits.
     """
 
-    def shattered(cells: list[int], candidates: list[Split], size: int) -> list[Split] | None:
+    pace, steps = Pace(budget), steps_per_test(everything)
+
+    def shattered(cells: list[int], candidates: _ByPoint, size: int) -> list[Split] | None:
         """So many candidates that split each of the cells in every way, or ``None``."""
         if size == 0:
             return []
-        needed = 2 ** (size - 1)
-        for cell in cells:
-            budget.check(advice=ADVICE)
-            candidates = [split for split in candidates if _leaves(split, cell, needed)]
-            if len({split.point for split in candidates}) < size:
-                return None
-        by_point = [list(own) for _, own in itertools.groupby(candidates, lambda s: s.point)]
-        for i in range(len(by_point) - size + 1):
-            later = [split for own in by_point[i + 1 :] for split in own]
-            for split in by_point[i]:
-                finer = [cell & part for cell in cells for part in split.parts.values()]
+        candidates, tests = _dividing(candidates, cells, size)
+        pace.spend(_BRANCH_STEPS + steps * tests)
+        for i in pace.branches(len(candidates), size):
+            for j in pace.branches(len(candidates[i])):
+                first, second, split = candidates[i][j]
+                finer = [cell & part for cell in cells for part in (first, second)]
                 # The smallest cell rules out the most candidates, so it goes first.
-                rest = shattered(sorted(finer, key=int.bit_count), later, size - 1)
+                rest = shattered(sorted(finer, key=int.bit_count), candidates[i + 1 :], size - 1)
                 if rest is not None:
                     return [split, *rest]
         return None
 
-    in_two = [split for split in splits if len(split.parts) == 2]
+    by_point: dict[Label, list[_Sides]] = defaultdict(list)
+    for split in splits:
+        if len(split.parts) == 2:
+            first, second = split.parts.values()
+            by_point[split.point].append((first, second, split))
     best: list[Split] = []
-    while len(best) < enough and (larger := shattered([everything], in_two, len(best) + 1)):
+    while len(best) < enough:
+        pace.restart(len(best))
+        larger = shattered([everything], list(by_point.values()), len(best) + 1)
+        if larger is None:
+            break
         best = larger
     return best
 
 
-def _leaves(split: Split, cell: int, needed: int) -> bool:
-    """Whether each part of the split has so many of the cell's hypotheses."""
-    first, second = split.parts.values()
-    return (cell & first).bit_count() >= needed and (cell & second).bit_count() >= needed
+def _dividing(candidates: _ByPoint, cells: list[int], size: int) -> tuple[_ByPoint, int]:
+    """The splits that leave room in every cell for `size` in all, and the number of tests made.
+
+    The list is cut short once it is plain that fewer than `size` points have such a split.
+    """
+    needed = 2 ** (size - 1)
+    kept, tests, spare = [], 0, len(candidates) - size
+    for own in candidates:
+        for cell in cells:
+            tests += 2 * len(own)
+            own = [
+                (first, second, split)
+                for first, second, split in own
+                if (cell & first).bit_count() >= needed and (cell & second).bit_count() >= needed
+            ]
+            if not own:
+                break
+        if own:
+            kept.append(own)
+        elif spare:
+            spare -= 1
+        else:
+            break
+    return kept, tests
 
 
-def largest_pseudo_cube(
-    hypotheses: Iterable[Labelling], budget: Budget
-) -> tuple[Indices, list[Labelling]]:
+def largest_pseudo_cube(hypotheses: Iterable[Labelling], budget: Budget) -> Cube:
     """The most points that have a pseudo-cube of labellings, and the largest such cube on them.
 
     In a *pseudo-cube* each labelling has, at each point, a neighbour that differs only there. One
@@ -69,25 +101,32 @@ def largest_pseudo_cube(
     """
     rows = list(dict.fromkeys(hypotheses))
     points = len(rows[0])
-    best: tuple[Indices, list[Labelling]] = (), [()]
+    pace = Pace(budget)
 
-    def extend(chosen: Indices, alive: list[Labelling]) -> None:
-        """Try each later point. `alive` has the rows that give the cube on the chosen points."""
-        nonlocal best
-        for x in range(max(chosen, default=-1) + 1, points):
-            wanted = len(best[0]) + 1
-            if len(chosen) + points - x < wanted or len(alive) < 2**wanted:
-                return
-            longer = (*chosen, x)
+    def cube_on(chosen: Indices, alive: list[Labelling], size: int) -> Cube | None:
+        """A cube on the chosen points and `size` later ones. Only `alive` rows can be in it."""
+        first = max(chosen, default=-1) + 1
+        for x in pace.branches(points - first, size):
+            longer = (*chosen, first + x)
+            pace.spend(_ROW_STEPS * len(alive) * len(longer))
             labellings = [tuple([row[point] for point in longer]) for row in alive]
-            cube = _pseudo_cube(list(dict.fromkeys(labellings)), budget)
-            if cube:
-                if len(longer) == wanted:
-                    best = longer, cube
-                members = set(cube)
-                extend(longer, [row for row, own in zip(alive, labellings) if own in members])
+            # The rows that share a labelling must hold a cube on the points that are still to come.
+            common = [own for own, rows in Counter(labellings).items() if rows >= 2 ** (size - 1)]
+            cube = _pseudo_cube(common, budget) if common else []
+            if not cube:
+                continue
+            if size == 1:
+                return longer, cube
+            members = set(cube)
+            inside = [row for row, own in zip(alive, labellings) if own in members]
+            if found := cube_on(longer, inside, size - 1):
+                return found
+        return None
 
-    extend((), rows)
+    best: Cube = (), [()]
+    while 2 ** (len(best[0]) + 1) <= len(rows) and (larger := cube_on((), rows, len(best[0]) + 1)):
+        best = larger
+        pace.restart(len(best[0]))
     return best
 
 

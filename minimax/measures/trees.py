@@ -14,6 +14,7 @@ the same hypotheses alive, so each search remembers its results.
 from __future__ import annotations
 
 import functools
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -22,6 +23,7 @@ from minimax.base.budget import Budget
 from minimax.base.errors import LimitError
 from minimax.core.labels import Label
 from minimax.measures.bounds import sauer
+from minimax.measures.pace import Pace, steps_per_test
 from minimax.measures.splits import ADVICE, Split
 
 # The Littlestone search forgets its results when they would fill this share of `memory_limit`, or
@@ -29,6 +31,7 @@ from minimax.measures.splits import ADVICE, Split
 _MEMO_SHARE = 0.5
 _MEMO_BYTES = 5 * 10**8
 _ENTRY_BYTES = 500  # a key, a slot and a node of a tree, apart from the mask itself
+_SPLIT_STEPS = 10  # the cost of trying a split, beside its tests: see `Pace`
 _MOST_SPLITS = 5 * 10**7  # of a set of hypotheses by a point, for RL: about a minute of work
 
 
@@ -56,15 +59,22 @@ class CompleteTrees:
     """Finds complete binary trees. One of depth d needs 2^d hypotheses, which cuts this short."""
 
     def __init__(self, everything: int, splits: Sequence[Split], budget: Budget) -> None:
-        self.everything, self.splits, self.budget = everything, splits, budget
+        self.everything, self.splits = everything, splits
+        self._pace = Pace(budget)
+        answers = max((len(split.parts) for split in splits), default=0)
+        self._steps_per_split = _SPLIT_STEPS + answers * steps_per_test(everything)
         self._known: dict[tuple[int, int], MistakeTree | None] = {}
         room = min(_MEMO_SHARE * budget.limits.memory, _MEMO_BYTES)
         self._capacity = room / (_ENTRY_BYTES + everything.bit_length() / 8)
 
-    def deepest(self, alive: int) -> tuple[int, MistakeTree | None]:
-        """The Littlestone dimension of these hypotheses, and a tree of that depth."""
+    def deepest(self, alive: int, enough: float = math.inf) -> tuple[int, MistakeTree | None]:
+        """The Littlestone dimension of these hypotheses, up to `enough`, and a tree that deep."""
         depth, tree = 0, None
-        while deeper := self.tree(alive, depth + 1):
+        while depth < enough:
+            self._pace.restart(depth)
+            deeper = self.tree(alive, depth + 1)
+            if deeper is None:
+                break
             depth, tree = depth + 1, deeper
         return depth, tree
 
@@ -78,20 +88,22 @@ class CompleteTrees:
         return self._known[alive, depth]
 
     def _search(self, alive: int, depth: int) -> MistakeTree | None:
-        self.budget.check(advice=ADVICE)
         needed = 2 ** (depth - 1)  # hypotheses in each branch
-        for point, parts, threshold in self.splits:
+        for i in self._pace.branches(len(self.splits)):
+            point, parts, threshold = self.splits[i]
             large = [y for y, agreeing in parts.items() if (alive & agreeing).bit_count() >= needed]
-            if len(large) < 2:
-                continue
             branches: dict[Label, MistakeTree | None] = {}
-            for y in large:
+            for tried, y in enumerate(large):
+                if len(branches) + len(large) - tried < 2:
+                    break
                 if depth == 1:
                     branches[y] = None
                 elif below := self.tree(alive & parts[y], depth - 1):
                     branches[y] = below
                 if len(branches) == 2:
+                    self._pace.spend(self._steps_per_split * (i + 1))
                     return MistakeTree(point, branches, threshold)
+        self._pace.spend(self._steps_per_split * len(self.splits))
         return None
 
 
@@ -146,10 +158,7 @@ def most_leaves(
 ) -> tuple[int, MistakeTree | None]:
     """N_0(n) of a binary class, and a tree of depth at most n that has so many leaves."""
     splits = _distinct(splits)
-    search = CompleteTrees(everything, splits, budget)
-    dimension = 0  # the Littlestone dimension, or n if that is less
-    while dimension < n and search.tree(everything, dimension + 1):
-        dimension += 1
+    dimension, _ = CompleteTrees(everything, splits, budget).deepest(everything, enough=n)
 
     @functools.cache
     def best(alive: int, depth: int) -> tuple[int, MistakeTree | None]:
