@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -20,7 +20,20 @@ from minimax.evaluation.questions import UserLearner
 _WHERE = "A play of the online learner"
 
 
-def online_to_batch(learner: UserLearner) -> UserLearner:
+@dataclass(frozen=True)
+class ToConvert:
+    """The conversion of a built-in learner, which waits for the call that has the problem and n."""
+
+    name: str
+
+    def __call__(self, sample: Sequence[Label] = ()) -> NoReturn:
+        raise InputError(
+            f"online_to_batch({self.name!r}) has no problem yet, so it can only be scored, as by "
+            "worst_risk. To call it yourself, make the online learner from its problem."
+        )
+
+
+def online_to_batch(learner: UserLearner | str) -> UserLearner:
     """Feed an online learner the sample in order, and average its n plays.
 
     On a finite game that is lecture A's uniform choice among them (section 3.1). On a convex game
@@ -30,7 +43,8 @@ def online_to_batch(learner: UserLearner) -> UserLearner:
     Parameters
     ----------
     learner
-        A function from a history of fewer than n outcomes to a play.
+        A function from a history of fewer than n outcomes to a play. Or a built-in learner's name,
+        such as ``"hedge:1"``, which gets its problem from the call that scores the result.
 
     Returns
     -------
@@ -50,6 +64,8 @@ def online_to_batch(learner: UserLearner) -> UserLearner:
     >>> print(*mm.learners.online_to_batch(online)([1, 1, 0]))
     1/6 5/6
     """
+    if isinstance(learner, str):
+        return ToConvert(learner)
     require_function(learner)
 
     def averaged(sample: Sequence[Label]) -> object:

@@ -19,6 +19,7 @@ from minimax.core.question import horizon
 from minimax.evaluation.questions import UserLearner
 from minimax.learners.arms import Arms
 from minimax.learners.comparators import Comparators
+from minimax.learners.conversion import ToConvert, online_to_batch
 
 CATALOGUE: dict[str, Callable[..., UserLearner]] = {
     make.__name__: make
@@ -114,6 +115,8 @@ class BuiltIn:
 
 def learner_for(learner: UserLearner | str, problem: object, n: object) -> UserLearner:
     """The learner itself or, for a name, the built-in one for this problem and horizon."""
+    if isinstance(learner, ToConvert):
+        return online_to_batch(learner_for(learner.name, problem, n))
     for name, make in CATALOGUE.items():
         if learner is make:
             raise InputError(
