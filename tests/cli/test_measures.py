@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -6,10 +7,10 @@ import minimax as mm
 
 
 def test_the_chain_of_a_table(run):
-    (row,) = run("measures experts:3 -n 4 --json")
-    exact = {name: row["values"][name]["exact"] for name in ("Rad^worst", "Rad^seq", "V^seq")}
+    (found,) = run("measures experts:3 -n 4 --json")
+    exact = {name: found["values"][name]["exact"] for name in ("Rad^worst", "Rad^seq", "V^seq")}
     assert exact == {"Rad^worst": "1/4", "Rad^seq": "17/64", "V^seq": "9/32"}
-    assert list(row["verdicts"].values()) == ["proved"] * 6
+    assert list(found["verdicts"].values()) == ["proved"] * 6
 
 
 def test_a_binary_class_gets_its_own_bounds(run):
@@ -24,8 +25,28 @@ def test_a_binary_class_gets_its_own_bounds(run):
     assert "Rad^seq <= V^seq" in run("measures thresholds:2 --proper -n 1")
 
 
-def test_the_tables_and_the_picture(run):
-    assert "proved at n = 1-2,4" in run("measures umbrella.csv -n 1,2,4 --plot chain.png")
+def row(text, name):
+    """The cells of each line of a table that starts with the name."""
+    lines = [re.split(r"\s{3,}", line) for line in text.splitlines()]
+    return [cell for first, *cells in lines if first == name for cell in cells]
+
+
+def test_one_table_has_the_values_and_the_verdicts(run):
+    text = run("measures experts:2 -n 1-3")
+    assert row(text, "n") == ["1", "2", "3"]
+    assert row(text, "V^iid") == ["1/8", "1/8", "0.087019"]
+    assert row(text, "V^seq <= 2 Rad^seq") == ["proved"] * 3
+    assert row(run("measures experts:2 -n 3 --tol 1e-8"), "V^iid")[0].startswith("0.08701905")
+
+
+def test_many_horizons_go_on_below(run):
+    text = run("measures prediction -n 1-9")
+    assert row(text, "n") == list("123456789")
+    assert text.count("\nV^iid <= V^seq") == 2
+
+
+def test_the_picture(run):
+    run("measures umbrella.csv -n 1,2,4 --plot chain.png")
     assert Path("chain.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -42,7 +63,8 @@ def test_a_refused_quantity_leaves_the_others(run, monkeypatch):
 
     monkeypatch.setattr(mm, "iid_value", refused)
     assert run("measures prediction -n 1-3", 3).count("Too large") == 1
-    assert "undecided at n = 1-3" in run.out and "proved at n = 1-3" in run.out
+    assert row(run.out, "V^iid <= V^seq") == ["undecided"] * 3
+    assert row(run.out, "Rad^worst <= Rad^seq") == ["proved"] * 3
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import textwrap
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -23,7 +23,9 @@ from minimax.sweeps import is_wide
 
 SUMMARY = "V^iid and V^seq beside the Rademacher complexities, and the bounds between them"
 
-_WIDTH = 100  # of the notes under the tables
+_WIDTH = 100  # of the notes under the table
+_COLUMNS = 8  # horizons side by side, after which the table goes on below
+_LONGEST = 10  # characters of a value that is shown in full
 
 # A quantity is a function of n. It gives None where it does not apply.
 Quantity = Callable[[int], Interval | int | None]
@@ -45,7 +47,7 @@ class Claim(NamedTuple):
 
 @dataclass
 class Chain:
-    """The columns of the tables, and the claims about them."""
+    """The rows of the table: quantities, and the claims about them."""
 
     per_round: dict[str, Quantity]
     counts: dict[str, Quantity] = field(default_factory=dict)
@@ -99,8 +101,7 @@ def run(args: Namespace) -> Status:
         files.write_exports(args, records, lambda ax: plots.chain(ax, curves, args.problem))
 
     run_all(compute, lambda: _print(args, chain, cells, ns), write)
-    verdicts = {verdict for claim in chain.claims for verdict in _verdicts(claim, cells, ns)}
-    if "refuted" in verdicts:
+    if any(_verdict(claim, cells, n) == "refuted" for claim in chain.claims for n in ns):
         return Status.REFUTED
     is_whole = all(record.status == "ok" for own in cells.values() for record in own.values())
     return Status.OK if is_whole else Status.LIMIT
@@ -191,23 +192,18 @@ def _record(args: Namespace, name: str, n: int, quantity: Quantity) -> Record | 
     return None if value is None else replace(blank, bounds=value)
 
 
-def _verdicts(claim: Claim, cells: Cells, ns: Iterable[int]) -> dict[str, list[int]]:
-    """The horizons that get each verdict. One at which the claim does not apply gets none."""
-    found: dict[str, list[int]] = {}
+def _verdict(claim: Claim, cells: Cells, n: int) -> str | None:
+    """What is known of a claim at one horizon, or ``None`` if it does not apply there."""
     sides = cells[claim.left], cells[claim.right]
-    refused = [n for side in sides for n, record in side.items() if record.bounds is None]
-    for n in ns:
-        left, right = (side.get(n) for side in sides)
-        if left and right and left.bounds and right.bounds:
-            finished = left.status == right.status == "ok"
-            verdict = _verdict(left.bounds, claim.relation, right.bounds * claim.factor, finished)
-            found.setdefault(verdict, []).append(n)
-        elif any(first <= n for first in refused):
-            found.setdefault("undecided", []).append(n)
-    return found
+    left, right = (side.get(n) for side in sides)
+    if left and right and left.bounds and right.bounds:
+        finished = left.status == right.status == "ok"
+        return _compared(left.bounds, claim.relation, right.bounds * claim.factor, finished)
+    refused = [first for side in sides for first, record in side.items() if record.bounds is None]
+    return "undecided" if any(first <= n for first in refused) else None
 
 
-def _verdict(left: Interval, relation: str, right: Interval, finished: bool) -> str:
+def _compared(left: Interval, relation: str, right: Interval, finished: bool) -> str:
     orders = [(left, right), (right, left)] if relation == "=" else [(left, right)]
     if any(smaller.lower > larger.upper for smaller, larger in orders):
         return "refuted"
@@ -221,21 +217,16 @@ def _print(args: Namespace, chain: Chain, cells: Cells, ns: Sequence[int]) -> No
     if args.json:
         printing.print_json([_data(chain, cells, n) for n in ns])
         return
-    names = list(cells)
-    # The chain itself comes first, and the rest follows below it, so that the lines stay short.
-    chain_end = names.index("M(|F|)") + 1
-    for shown in filter(None, (names[:chain_end], names[chain_end:])):
-        rows = [[n, *(_text(name, cells[name].get(n)) for name in shown)] for n in ns]
-        printing.print_table(["n", *shown], rows)
+    for start in range(0, len(ns), _COLUMNS):
+        shown = ns[start : start + _COLUMNS]
+        rows = [[name, *(_text(own.get(n), args) for n in shown)] for name, own in cells.items()]
+        rows += [
+            [str(claim), *(_verdict(claim, cells, n) or "" for n in shown)]
+            for claim in chain.claims
+        ]
+        printing.print_table(["n", *map(str, shown)], rows)
         print()
-    marks = []
-    for claim in chain.claims:
-        verdicts = _verdicts(claim, cells, ns).items()
-        words = "; ".join(f"{verdict} at n = {_ranges(own)}" for verdict, own in verdicts)
-        if words:
-            marks.append([claim, words])
-    printing.print_table(["claim", "verdict"], marks)
-    print("", *(textwrap.fill(line, _WIDTH) for line in chain.meanings), sep="\n")
+    print(*(textwrap.fill(line, _WIDTH) for line in chain.meanings), sep="\n")
 
 
 def _data(chain: Chain, cells: Cells, n: int) -> dict[str, object]:
@@ -243,26 +234,18 @@ def _data(chain: Chain, cells: Cells, n: int) -> dict[str, object]:
         "n": n,
         "values": {name: printing.value_data(own[n]) for name, own in cells.items() if n in own},
         "verdicts": {
-            str(claim): verdict
-            for claim in chain.claims
-            for verdict in _verdicts(claim, cells, [n])
+            str(claim): verdict for claim in chain.claims if (verdict := _verdict(claim, cells, n))
         },
     }
 
 
-def _text(name: str, record: Record | None) -> str:
+def _text(record: Record | None, args: Namespace) -> str:
+    """A cell, with few digits unless the user has asked for a width or it needs a mark."""
     if record is None or record.bounds is None:
         return ""
-    is_formula = name.startswith(("M(", "sqrt("))
-    return format(record.bounds, ".4g") if is_formula else printing.value_text(record)
-
-
-def _ranges(ns: Sequence[int]) -> str:
-    """Horizons as ``-n`` takes them.
-
-    >>> _ranges([1, 2, 3, 5])
-    '1-3,5'
-    """
-    firsts = [n for n in sorted(ns) if n - 1 not in ns]
-    lasts = [n for n in sorted(ns) if n + 1 not in ns]
-    return ",".join(f"{a}-{b}" if a < b else str(a) for a, b in zip(firsts, lasts))
+    is_plain = record.status == "ok" and not record.is_wide
+    is_formula = record.kind.startswith(("M(", "sqrt("))
+    text = printing.value_text(record)
+    if is_formula or (is_plain and args.tol is None and len(text) > _LONGEST):
+        return format(record.bounds, ".5g")
+    return text
