@@ -26,7 +26,7 @@ from minimax.base.limits import check_cells
 from minimax.base.numbers import Indices, Rows
 from minimax.core.labels import Label
 from minimax.core.problem import Problem
-from minimax.core.question import Question
+from minimax.core.question import Question, finite
 from minimax.core.supervised import SupervisedProblem
 
 Weights = Sequence[Fraction | int]
@@ -139,10 +139,9 @@ def game_of(question: Question, budget: Budget, *, listed: bool = True) -> Game:
 
     Without `listed`, an improper learner's class of all labellings is left to `Game.best`.
     """
-    problem = question.problem
+    problem = finite(question.problem)
     if isinstance(problem, Problem):
         return _plain(problem, question.partial_feedback, budget)
-    assert isinstance(problem, SupervisedProblem)
     fits = _fits(problem) if question.realizable else None
     if problem.proper:
         rows = _losses(problem, problem.hypotheses)

@@ -22,7 +22,7 @@ from minimax.base.budget import Budget
 from minimax.base.limits import check_cells
 from minimax.checking.basics import require
 from minimax.core.problem import Problem
-from minimax.core.question import AnyProblem
+from minimax.core.question import AnyProblem, finite
 from minimax.core.regrets.notion import FORBIDDEN, UNLISTED, Notion, Transitions
 from minimax.core.supervised import SupervisedProblem
 
@@ -125,7 +125,7 @@ class External(RowRules):
     def __init__(
         self, problem: AnyProblem, parameter: Fraction, rounds: int | None, budget: Budget
     ) -> None:
-        loss, reference = _tables(problem)
+        loss, reference = _tables(finite(problem))
         denominators = {cell.denominator for row in budget.watch(loss) for cell in row}
         scale = parameter.denominator
         for denominator in budget.watch(denominators):
@@ -253,12 +253,11 @@ BUILT_IN: dict[str, type[External]] = {
 _Losses = Sequence[Sequence[Fraction]]
 
 
-def _tables(problem: AnyProblem) -> tuple[_Losses, _Losses]:
+def _tables(problem: Problem | SupervisedProblem) -> tuple[_Losses, _Losses]:
     """The losses of the whole decisions, and of the comparators."""
     if isinstance(problem, Problem):
         chosen = set(problem.reference)
         return problem.loss, [row for d, row in zip(problem.decisions, problem.loss) if d in chosen]
-    assert isinstance(problem, SupervisedProblem)
     check_cells("This class", len(problem._outputs), len(problem.outcomes))
     cost_of = dict(zip(problem.labels, problem.loss))
     rows = {f: [cost for guess in f for cost in cost_of[guess]] for f in problem._outputs}

@@ -84,8 +84,7 @@ def read_distributions(
         )
     if not points:
         raise InputError("distributions is empty. Give at least one, or None to allow them all.")
-    if realizable:
-        assert isinstance(problem, SupervisedProblem)
+    if realizable and isinstance(problem, SupervisedProblem):
         for i, point in enumerate(points):
             if not _some_hypothesis_fits(problem, point):
                 raise InputError(

@@ -18,7 +18,7 @@ from minimax.core.convex import ConvexProblem
 from minimax.core.labels import Label, Positions, aligned, by_label
 from minimax.core.problem import Problem
 from minimax.core.proof import Play
-from minimax.core.question import AnyProblem, Question
+from minimax.core.question import AnyProblem, Question, finite
 from minimax.core.supervised import SupervisedProblem
 from minimax.core.table import ELSEWHERE, Finite, events_shown, is_split
 
@@ -170,8 +170,7 @@ class Histories:
         """The action that a decision takes in each context."""
         if not is_split(self.problem):
             return [self._decision(decision, "The decision")]
-        assert isinstance(self.problem, SupervisedProblem)
-        labelling = self._for_each_point(decision, "The decision", "give a label to")
+        labelling = _for_each(self.problem.points, decision, "The decision", "give a label to")
         # Here the actions are the pairs (point, label), in the order of the outcomes.
         return [self._outcome(pair, "The decision") for pair in zip(self.problem.points, labelling)]
 
@@ -192,25 +191,14 @@ class Histories:
             return read_point(self.problem, play, where)
         if not is_split(self.problem):
             return _chances(play, self._decision_labels, "decisions", where)
-        assert isinstance(self.problem, SupervisedProblem)
         points, labels = self.problem.points, self.problem.labels
         table = aligned(play, where, points, labels)
-        rows = self._for_each_point(table, where, "hold a distribution for")
+        rows = _for_each(points, table, where, "hold a distribution for")
         return tuple(p for row in rows for p in _chances(row, labels, "labels", where))
-
-    def _for_each_point(self, given: Any, where: str, duty: str) -> list[Any]:
-        assert isinstance(self.problem, SupervisedProblem)
-        items = by_label(given, self.problem.points, "points", where)
-        # `by_label` fills in a 0 for what a Series leaves out, but here that would be a guess.
-        size = len(given) if is_labelled(given) else len(items)
-        if size != len(self.problem.points):
-            raise InputError(f"{where} is {show(given)}, but it must {duty} each point.")
-        return items
 
     @cached_property
     def _decision_labels(self) -> tuple[Label, ...]:
-        assert not isinstance(self.problem, ConvexProblem)
-        return self.problem.decisions
+        return finite(self.problem).decisions
 
     @cached_property
     def _decision(self) -> Positions:
@@ -226,6 +214,15 @@ class Histories:
             raise InputError(
                 f"history has {length} rounds, but the game ends after n = {n}. Give fewer."
             )
+
+
+def _for_each(points: Sequence[Label], given: Any, where: str, duty: str) -> list[object]:
+    items = by_label(given, points, "points", where)
+    # `by_label` fills in a 0 for what a Series leaves out, but here that would be a guess.
+    size = len(given) if is_labelled(given) else len(items)
+    if size != len(points):
+        raise InputError(f"{where} is {show(given)}, but it must {duty} each point.")
+    return items
 
 
 def _chances(given: object, labels: Sequence[Label], noun: str, where: str) -> Play:

@@ -166,11 +166,10 @@ class Question(_Setting, abc.ABC):
     def table_within(self, budget: Budget) -> Table:
         """The integer table, made once and within a job's limits. A solver calls this first."""
         if "_table" not in vars(self):
-            assert not isinstance(self.problem, ConvexProblem)
-            vars(self)["_table"] = self._tabulate(self.problem, budget)
+            vars(self)["_table"] = self._tabulate(finite(self.problem), budget)
         return vars(self)["_table"]
 
-    def _tabulate(self, problem: Problem | SupervisedProblem, budget: Budget) -> Table:
+    def _tabulate(self, problem: Finite, budget: Budget) -> Table:
         return tabulate(problem, realizable=self.realizable, feedback=self.online, budget=budget)
 
     def setting(self) -> list[str]:
@@ -193,6 +192,13 @@ class Question(_Setting, abc.ABC):
 
     def describe(self) -> str:
         return ", ".join([f"{self.title} at n = {self.n}", *self.setting()])
+
+
+def finite(problem: AnyProblem) -> Finite:
+    """The problem as a table or a class, for code that serves only those."""
+    if isinstance(problem, ConvexProblem):
+        raise InputError("This needs finitely many decisions, but the game is convex.")
+    return problem
 
 
 def horizon(n: object, least: int) -> int:

@@ -19,7 +19,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, TypeGuard, TypeVar
 
 from minimax.base.budget import Budget
 from minimax.base.limits import check_cells
@@ -167,7 +167,7 @@ class Table:
         )
 
 
-def is_split(problem: object) -> bool:
+def is_split(problem: object) -> TypeGuard[SupervisedProblem]:
     """Whether the learner plays a distribution over labels at each point."""
     return isinstance(problem, SupervisedProblem) and not problem.proper
 

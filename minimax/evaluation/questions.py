@@ -97,7 +97,10 @@ class PlayerQuestion(ScoringQuestion):
 
     @property
     def player(self) -> UserLearner:
-        assert self.learner is not None  # only a solver asks, and it gets the question from `of`
+        if self.learner is None:
+            raise InputError(
+                f"There is no {self.noun} to call, as a proof keeps only its plays."
+            )
         return self.learner
 
     @cached_property

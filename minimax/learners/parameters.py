@@ -45,25 +45,24 @@ class Schedule:
         if callable(given):
             require_function(given, name, "the round")
         else:
-            self.fixed = read(given, name)
+            self.fixed = self._known[0] = read(given, name)
         # What a round adds to the clock in a learner's state. With a fixed number the clock stands
         # still, so that the states of different rounds can be equal.
         self.tick = int(self.fixed is None)
 
     def __call__(self, t: int) -> Fraction:
-        if self.fixed is not None:
-            return self.fixed
+        if not callable(self._given):
+            return self._known[0]
         if t not in self._known:
-            self._known[t] = self._asked_twice(t)
+            self._known[t] = self._asked_twice(self._given, t)
         return self._known[t]
 
     def in_floats(self, t: int) -> float:
         return as_float(self(t), self._name)
 
-    def _asked_twice(self, t: int) -> Fraction:
-        assert callable(self._given)
+    def _asked_twice(self, rate: Callable[[int], object], t: int) -> Fraction:
         where = f"{self._name}({t})"
-        first, second = self._given(t), self._given(t)
+        first, second = rate(t), rate(t)
         number = self._read(first, where)
         if number != self._read(second, where):
             raise InputError(

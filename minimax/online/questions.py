@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Self, cast
+from typing import Self
 
 from minimax.base.budget import Budget
 from minimax.base.errors import InputError, Keyword, LimitError, Message, show
@@ -21,11 +21,10 @@ from minimax.core.arguments import (
 )
 from minimax.core.convex import ConvexProblem
 from minimax.core.problem import Problem
-from minimax.core.question import ADDED, Adversary, Question, horizon
+from minimax.core.question import ADDED, Adversary, Question, finite, horizon
 from minimax.core.regrets.notion import USUAL, Notion
 from minimax.core.regrets.reader import REGRET, read_regret
 from minimax.core.supervised import SupervisedProblem, refuse_feedback
-from minimax.core.table import Finite
 
 # The default width for pseudo-regret under partial feedback, whose bounds come from a grid.
 _ROUGH = Fraction(2, 1000)
@@ -130,7 +129,7 @@ class SeqQuestion(Question):
 
     def with_full_information(self) -> SeqQuestion:
         """The usual regret of a finite game, for a randomised learner that sees each outcome."""
-        problem = cast(Finite, self.problem)
+        problem = finite(self.problem)
         if isinstance(problem, SupervisedProblem):
             return SeqQuestion(problem.with_feedback(None), self.n, realizable=self.realizable)
         chosen = set(problem.reference)

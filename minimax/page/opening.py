@@ -7,13 +7,12 @@ from fractions import Fraction
 
 from minimax.core import display
 from minimax.core.columns import column_names
-from minimax.core.convex import ConvexProblem
 from minimax.core.decisions.finite import DecisionProblem
 from minimax.core.decisions.rates import RateProblem
 from minimax.core.estimation import EstimationProblem
 from minimax.core.labels import Label, label_text
 from minimax.core.problem import Problem, as_given
-from minimax.core.question import Question
+from minimax.core.question import AnyProblem, Question
 from minimax.core.supervised import SupervisedProblem
 from minimax.decision.questions import DecisionQuestion
 from minimax.export.strategy_rows import Sheet
@@ -127,7 +126,7 @@ def rules_text(question: Question) -> str:
 
 def problem_sheets(question: Question) -> list[Sheet]:
     """The game's tables. One that has no header is only its key."""
-    problem: object = question.problem
+    problem: AnyProblem | DecisionProblem | RateProblem | EstimationProblem = question.problem
     if isinstance(problem, Problem):
         return _of_a_table(problem, question.partial_feedback)
     if isinstance(problem, SupervisedProblem):
@@ -152,7 +151,6 @@ def problem_sheets(question: Question) -> list[Sheet]:
         if problem.symbols == 2:
             what = "a success rate that lies between {} and {}".format(*map(_text, problem.within))
         return [Sheet(f"The rule estimates {what}, under the {problem.loss} loss.", [], [], 0)]
-    assert isinstance(problem, ConvexProblem)
     names = ", ".join(column_names(problem.outcomes[:MOST_COLUMNS]))
     names += ", …" * (len(problem.outcomes) > MOST_COLUMNS)
     size = display.count(problem.dimension, "coordinate")

@@ -89,7 +89,8 @@ class Players:
     def scored(self, scored: Solution) -> Json:
         """An added learner's table is in the proof of its worst regret."""
         proof = scored._proof
-        assert isinstance(proof, ScoredStates)  # the one method for a learner in a finite game
+        if not isinstance(proof, ScoredStates):
+            raise InputError("A page can play an added learner only in a finite online game.")
         machine = proof.learner
         sight = self.sees_moves if proof.sees_decisions else self.sees_signals
         self.explorer.require(len(machine.denominators.array), sight)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from minimax.base.budget import Budget
@@ -93,12 +94,15 @@ class _Form:
         self.sizes, self.observations = sizes_of(question), observations_of(question)
         problem: object = question.problem
         self.rule = problem if isinstance(problem, StatisticalProblem) else None
-        self.names = None if self.rule else Names(question)
         self.has_arms = isinstance(problem, ContinuousProblem) and len(self.observations) == 2
         self.length = len(self.sizes) if self.has_arms else len(self.observations)
         if in_order:
             self.length = question.n
         self.most = min(MOST_SAMPLES, MOST_NUMBERS // (1 + self.length))
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.question)
 
     def fields(self) -> Json:
         names, n = column_names(self.observations), self.sizes[0]
@@ -161,5 +165,4 @@ class _Form:
             return dict(zip(column_names(self.rule._play_labels), play))
         if not self.in_order:
             sample = [z for z, count in zip(self.observations, sample[0]) for _ in range(count)]
-        assert self.names is not None
         return self.names.play(solution.learner(sample))

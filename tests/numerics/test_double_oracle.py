@@ -29,6 +29,9 @@ class Solitaire(SimplexGame):
         best = max(self.atoms, key=self.payoff)
         return None if self.solves < 0 else (np.ones(1), [(1.0, best)], float(self.payoff(best)))
 
+    def worst_points(self, learner, starts):
+        return self.climber.peaks(self.coefficients(learner), starts)
+
     def coefficients(self, learner):
         return HUMP.numerators.astype(float)
 

@@ -23,7 +23,8 @@ _MARGIN = Fraction(1, 2**95)
 def solve(question: SeqQuestion, tol: Fraction, budget: Budget) -> Iterator[Proved]:
     """One interval, which is narrower than 1e-26 times the scale of the losses."""
     family, n = family_of(program_of(question)), question.n
-    assert family is not None
+    if family is None:
+        return  # no closed form is known, so the next route has its turn
     k = len(family.corners)
     proof: Proof
     if family.loss == "log":

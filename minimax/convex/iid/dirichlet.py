@@ -33,6 +33,14 @@ _LISTED_BITS = 2**27  # of all the weights together: 16 MB
 _NODE_BITS = 100
 
 
+def strength_for(scale: Fraction, n: int, width: Fraction) -> Fraction:
+    """A: sqrt(n), cut to a fraction at which the risk varies with P by less than `width`."""
+    # Cutting sqrt(n) by less than 1 / steps leaves |A^2 - n| < 2 sqrt(n) / steps, and so the risk
+    # varies with P by less than 2 / steps, times the scale.
+    steps = 2 ** math.ceil(2 * scale / width).bit_length()
+    return Fraction(math.isqrt(n * steps**2), steps)
+
+
 def constant_risk(
     k: int, scale: Fraction, n: int, width: Fraction, value: Algebraic | None = None
 ) -> Proved:
@@ -40,10 +48,7 @@ def constant_risk(
 
     The proof also carries an irrational `value` that is given.
     """
-    # Cutting sqrt(n) by less than 1 / steps leaves |A^2 - n| < 2 sqrt(n) / steps, and so the risk
-    # varies with P by less than 2 / steps, times the scale.
-    steps = 2 ** math.ceil(2 * scale / width).bit_length()
-    strength = Fraction(math.isqrt(n * steps**2), steps)
+    strength = strength_for(scale, n, width)
     at_vertex = scale * Fraction(k - 1, k)  # the squared bias of the uniform point
     if n == 0:
         return Proved(at_vertex, at_vertex, DirichletRule(strength))

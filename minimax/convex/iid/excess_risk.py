@@ -112,8 +112,11 @@ class ExcessRisk:
 
     def bound(
         self, losses: Exacts, *, known_value: float, slack: float, give_up_above: float = math.inf
-    ) -> tuple[branch.Bound, UpperBound | None]:
-        """`branch.bound` for a learner whose losses are at most `losses`, with its proof."""
+    ) -> tuple[branch.Bound, UpperBound]:
+        """`branch.bound` for a learner whose losses are at most `losses`, with its proof.
+
+        If the search gives up, the proof has no cells.
+        """
         float_losses = losses.astype(float)
         guide = None
         if self.variances is None:
@@ -129,7 +132,7 @@ class ExcessRisk:
             guide=guide,
         )
         if found.upper is None:
-            return found, None
+            return found, UpperBound(cells=(), by_variance=False, floors={})
 
         if guide is None:
             subtracted, minorants = np.max(np.asarray(self.variances)), {}

@@ -132,7 +132,7 @@ class Points(SimplexGame[Floats, Adversary, Learner]):
 
     def worst_points(self, learner: Floats, starts: list[Atom]) -> Weighted[Atom]:
         if not self.climber.term:
-            return super().worst_points(learner, starts)
+            return self.climber.peaks(self.coefficients(learner), starts)
         # Each step of a climb now costs conic solves, so there are few starts and no near twins.
         spread_out = {np.round(atom.point, 3).tobytes(): atom for atom in reversed(starts)}
         return self.climber.peaks(self.coefficients(learner), list(spread_out.values()), fresh=8)
@@ -187,7 +187,7 @@ class Points(SimplexGame[Floats, Adversary, Learner]):
             give_up_above=give_up_above * unit,
         )
         met = points_met(replace(found, value=found.value / unit))
-        if found.upper is None or cells is None:
+        if found.upper is None:
             return None, met
         return ProvedBound(found.upper / self.unit, Learner(points, cells)), met
 

@@ -18,10 +18,10 @@ from minimax.base.arrays import Integers
 from minimax.base.budget import Budget
 from minimax.base.errors import InputError, LimitError, show
 from minimax.base.numbers import Number, common_denominator, rational
-from minimax.core.convex import ConvexProblem
 from minimax.core.labels import Label
-from minimax.core.question import AnyProblem, Options
+from minimax.core.question import AnyProblem, Options, finite
 from minimax.core.regrets.notion import FORBIDDEN, UNLISTED, Notion, Transitions
+from minimax.core.table import Finite
 
 Step = Callable[[Any, Any, Any], tuple[Number, Hashable] | None]
 _Move = tuple[Fraction | int, Hashable] | None  # what `step` returned, checked
@@ -98,7 +98,7 @@ class Regret(Notion):
         vars(self).update(start=start, step=step)  # the class is frozen
 
     def settled(self, problem: AnyProblem, rounds: int | None, budget: Budget) -> Notion:
-        return Notion("user", transitions=_Tabulation(self, problem, budget).run(rounds))
+        return Notion("user", transitions=_Tabulation(self, finite(problem), budget).run(rounds))
 
     def matches(self, solution: _Solved) -> bool:
         """Whether a solution, perhaps from someone's certificate, is about this regret.
@@ -137,7 +137,7 @@ class Regret(Notion):
         notion = solution.options.get("regret")
         if not isinstance(notion, Notion) or notion.transitions is None:
             return False
-        asker = _Tabulation(self, solution.problem, Budget())
+        asker = _Tabulation(self, finite(solution.problem), Budget())
         rounds = None if solution.kind == "geometric" else solution.n
         return asker.agrees_with(notion.transitions, rounds)
 
@@ -166,8 +166,7 @@ def _require_step(step: Any) -> None:
 class _Tabulation:
     """Numbers the states breadth first, and lists the moves of each in one flat table."""
 
-    def __init__(self, regret: Regret, problem: AnyProblem, budget: Budget) -> None:
-        assert not isinstance(problem, ConvexProblem)
+    def __init__(self, regret: Regret, problem: Finite, budget: Budget) -> None:
         self._step = regret.step
         self._budget = budget
         self._shape = (len(problem.decisions), len(problem.outcomes))

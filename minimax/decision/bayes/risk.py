@@ -26,7 +26,7 @@ from minimax.core.interval import Interval
 from minimax.core.labels import Label, Positions
 from minimax.core.problem import Problem, as_given
 from minimax.core.proof import Play, Strategies
-from minimax.core.question import Question
+from minimax.core.question import Question, finite
 from minimax.core.supervised import SupervisedProblem
 from minimax.decision.bayes import losses
 from minimax.decision.bayes.losses import Actions, Loss
@@ -36,6 +36,8 @@ from minimax.decision.bayes.solve_convex import needs_minima
 from minimax.decision.questions import DecisionQuestion
 
 _WHERE = "The parameter"
+
+_Statistical = DecisionProblem | RateProblem | EstimationProblem
 
 
 class _Plays(NamedTuple):
@@ -59,9 +61,8 @@ def risk_at(
             "sample. To make one of an online learner, use learners.online_to_batch."
         )
     problem: object = question.problem
-    is_statistical = isinstance(problem, DecisionProblem | RateProblem | EstimationProblem)
-    if isinstance(question, DecisionQuestion) and is_statistical:
-        value = _of_a_rule(question, strategies, parameter, budget)
+    if isinstance(question, DecisionQuestion) and isinstance(problem, _Statistical):
+        value = _of_a_rule(question, problem, strategies, parameter, budget)
         return Interval(value, value)
 
     point = read_distribution(question.problem, parameter, _WHERE)
@@ -81,17 +82,20 @@ def risk_at(
 
 
 def _of_a_rule(
-    question: DecisionQuestion, strategies: Strategies, parameter: object, budget: Budget
+    question: DecisionQuestion,
+    problem: _Statistical,
+    strategies: Strategies,
+    parameter: object,
+    budget: Budget,
 ) -> Fraction:
     """Where regions of rates overlap, it is the worst of their risks."""
-    problem, regions = question.problem, 1
+    regions = 1
     if isinstance(problem, DecisionProblem):
         place = Positions(problem.parameters, "parameters")(parameter, _WHERE)
         laws, loss = losses.at_parameters(problem, [place])
     elif isinstance(problem, EstimationProblem):
         laws, loss = losses.at_chances(problem, [read_point(problem, parameter, _WHERE)])
     else:
-        assert isinstance(problem, RateProblem)
         rates = read_point(problem, parameter, _WHERE)
         rows = losses_at(problem, rates)
         laws, loss, regions = [losses.coins(rates)], Actions(rows), len(rows)
@@ -167,8 +171,7 @@ def _chance_of_failure(
     question: Question, strategies: Strategies, point: Distribution, budget: Budget
 ) -> Fraction:
     """The chance that the output's risk, or its excess risk if agnostic, passes epsilon."""
-    problem = question.problem
-    assert isinstance(problem, Problem | SupervisedProblem)
+    problem = finite(question.problem)
     if isinstance(problem, Problem):
         risks = {d: dot(point, row) for d, row in zip(problem.decisions, problem.loss)}
         least = min(risks[f] for f in problem.reference)

@@ -98,9 +98,8 @@ class AbsoluteLoss(Estimates):
             estimates[self._rare] = best[self._rare]
         return estimates[self.space.groups], prior, float(x[-1])
 
-    def coefficients(self, learner: Floats, signs: Floats | None = None) -> Floats:
+    def coefficients(self, learner: Floats, signs: Floats) -> Floats:
         """A column for each of ``signs[piece, counts, estimate]``."""
-        assert signs is not None  # the pieces are too many to list
         truths = np.eye(self.k)[:, self.space.estimated]  # [vertex, estimate]
         losses = np.einsum("phi,hvi->hvp", signs, learner[:, None] - truths)
         parts = np.tensordot(self._basis, losses, axes=1)

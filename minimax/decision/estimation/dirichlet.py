@@ -26,8 +26,7 @@ from minimax.base.errors import CertificateError, LimitError
 from minimax.base.limits import power
 from minimax.base.numbers import Histogram
 from minimax.convex.iid.check import constant_risk_value
-from minimax.convex.iid.dirichlet import constant_risk, finite_prior
-from minimax.convex.iid.proof import DirichletRule
+from minimax.convex.iid.dirichlet import constant_risk, finite_prior, strength_for
 from minimax.core.algebraic import EXACT_WIDTH
 from minimax.core.decisions.counts import every_count, how_many, read_counts, runs_of
 from minimax.core.estimation import EstimationProblem, ParameterPrior
@@ -53,13 +52,13 @@ def solve(problem: EstimationProblem, n: int, tol: Fraction) -> Proved:
     """The closed form: a fraction if n is a square, and otherwise as exact as is asked."""
     half = (tol or EXACT_WIDTH) / 2
     scale = Fraction(len(problem._estimated), problem.symbols)  # 1/2 for a coin, and otherwise 1
-    found = constant_risk(problem.symbols, scale, n, min(half, _RULE_WIDTH))
-    assert isinstance(found.proof, DirichletRule)
+    width = min(half, _RULE_WIDTH)
+    found = constant_risk(problem.symbols, scale, n, width)
 
     slack = Fraction(1, 2 ** (1 // min(half, _MOST_SLACK * found.lower)).bit_length())
     if not found.width or slack < _LEAST_SLACK * found.lower:
         slack = Fraction(0)
-    proof = DirichletEstimator(found.proof.strength, slack)
+    proof = DirichletEstimator(strength_for(scale, n, width), slack)
     if found.width and not tol:
         at_vertex = scale * Fraction(problem.symbols - 1, problem.symbols)
         proof = replace(proof, algebraic=constant_risk_value(at_vertex, n))

@@ -215,7 +215,7 @@ class _Search:
         children = []
         for move, chosen in grouped(moves):
             i, j, t = move
-            assert t is not None
+            assert t is not None  # a fold would not bound a sum of magnitudes, so none is made
             parents = batch.only(chosen)
             first, second = self.tree.record(move, parents.cells)
             children.append(self._side(parents, i, j, t, first))

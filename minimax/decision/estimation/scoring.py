@@ -9,7 +9,7 @@ import numpy as np
 
 from minimax.base.arrays import Exacts
 from minimax.base.budget import Budget
-from minimax.base.numbers import Distribution
+from minimax.base.numbers import Distribution, point_mass
 from minimax.core.decisions.counts import Runs, plays_of
 from minimax.core.estimation import EstimationProblem
 from minimax.core.proof import Cells, Proved
@@ -68,9 +68,8 @@ def _square_bounds(space: Space, table: Exacts, tol: Fraction) -> Iterator[Found
     risk = upper_bounds.square_risk(space, table)
     coarse = _COARSEST * space.unit
     (_, point), value, found = risk.maximum(coarse, budget)
-    assert found.upper is not None
-    yield space.range.distribution(point), found.upper, found.tree.cells(budget)[0]
-    if found.upper - value <= tol:
+    yield space.range.distribution(point), found.proved, found.tree.cells(budget)[0]
+    if found.proved - value <= tol:
         return
 
     # `maximum` gives up on an exact value sooner than is right when so narrow a width is asked.
@@ -81,15 +80,14 @@ def _square_bounds(space: Space, table: Exacts, tol: Fraction) -> Iterator[Found
             return
     if tol:
         (_, point), _, found = risk.maximum(tol, budget)
-        assert found.upper is not None
-        yield space.range.distribution(point), found.upper, found.tree.cells(budget)[0]
+        yield space.range.distribution(point), found.proved, found.tree.cells(budget)[0]
 
 
 def _absolute_bounds(space: Space, table: Exacts, tol: Fraction) -> Iterator[Found]:
     slack = min(tol / 2, _COARSEST * space.unit)
     found = upper_bounds.absolute_bound(space, table, known_value=Fraction(-1), slack=slack)
-    assert found.upper is not None and found.peak is not None
-    peak = space.covered.distribution(found.peak[1])
+    _, vertex = found.peak or (0, point_mass(0, space.k))  # with no peak, any point is a witness
+    peak = space.covered.distribution(vertex)
 
     # A peak is often a simple point, and a coin's often has a mirror image.
     guesses = [peak]
@@ -102,10 +100,10 @@ def _absolute_bounds(space: Space, table: Exacts, tol: Fraction) -> Iterator[Fou
     risks = {p: upper_bounds.risk_at(space, table, p) for p in allowed}
     value = max(risks.values())
     touching = [p for p, risk in risks.items() if risk == value]
-    yield touching[0], found.upper, found.tree.cells(space.budget)[0]
+    yield touching[0], found.proved, found.tree.cells(space.budget)[0]
 
     is_simple = touching != [peak] or guesses.count(peak) > 1
-    if is_simple and (found.upper - value > tol or table.size * space.size <= _BRIEF):
+    if is_simple and (found.proved - value > tol or table.size * space.size <= _BRIEF):
         cells = upper_bounds.absolute_at_most(space, table, value, touching, _MOST_CELLS)
         if cells is not None:
             yield touching[0], value, cells

@@ -86,10 +86,10 @@ class SquareLoss(Estimates):
         self._pool.retire(program.weights > program.slacks)
         return response.means[:, None], prior, response.value
 
-    def coefficients(self, learner: Floats) -> Floats:
+    def worst_points(self, learner: Floats, starts: list[Atom]) -> Weighted[Atom]:
         errors = learner[:, :, None] - np.array([0.0, 1.0])
         coefficients, scale = upper_bounds.square_coefficients(errors, self.space)
-        return coefficients / scale
+        return self.climber.peaks(coefficients / scale, starts)
 
     def bound(
         self, table: Exacts, known_value: Fraction, slack: Fraction, give_up_above: Fraction | None

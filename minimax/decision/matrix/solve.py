@@ -72,9 +72,7 @@ def _mixed(loss: Losses, budget: Budget) -> tuple[Fraction, Equilibrium]:
         program.add(entries | {v: 1}, 0)  # v - q · column >= 0
     program.add(dict.fromkeys(range(height), 1), 1, equal=True)
 
-    solution = exact_lp.solve(program, budget)
-    assert solution is not None  # a finite game has a value
-    x, duals = solution
+    x, duals = exact_lp.optimum(program, budget)
     return x[v] * unit, Equilibrium(tuple(x[:height]), tuple(duals[:width]))
 
 

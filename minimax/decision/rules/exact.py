@@ -171,8 +171,6 @@ def _restricted_game(
     for first in firsts:
         program.add(dict.fromkeys(range(first, first + actions), 1), 1, equal=True)
 
-    solution = exact_lp.solve(program, budget)
-    assert solution is not None  # a finite game has a value
-    x, duals = solution
+    x, duals = exact_lp.optimum(program, budget)
     plays = [tuple(x[first : first + actions]) for first in firsts]
     return plays, x[v] * unit, tuple(duals[: len(parameters)])

@@ -145,8 +145,7 @@ def _worst_path(
     budget: Budget,
 ) -> tuple[Fraction, list[tuple[Node, int]]]:
     """The largest total regret, and the first path that has it: each node with its outcome."""
-    assert table.machine is not None  # every online learner has one
-    following, last = table.machine.following.array.tolist(), len(table.layers) - 1
+    following, last = table.following, len(table.layers) - 1
 
     def after(node: Node, z: int) -> Node:
         return node.after(following[node.key[0]][z], z)
@@ -181,7 +180,6 @@ def _worst_risk(
     def attained(point: Distribution) -> Fraction:
         return risk.expected(low, point) - risk.least(point).upper
 
-    upper_bound: UpperBound | None
     if question.distributions:
         upper, worst, upper_bound = risk.bound_on(high, question.distributions)
         lower = attained(worst)
@@ -191,8 +189,7 @@ def _worst_risk(
         found, upper_bound = risk.bound(
             high, known_value=float(lower), slack=_SEARCH_SHARE * float(width)
         )
-        assert found.upper is not None and upper_bound is not None
-        upper = found.upper
+        upper = found.proved
         if found.peak:  # the search met a point above the known value
             _, point = found.peak
             lower, worst = max((lower, worst), (attained(point), point))

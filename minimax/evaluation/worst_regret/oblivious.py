@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from fractions import Fraction
 
 from minimax.base.budget import Budget
@@ -66,13 +67,14 @@ def worst_sequence(
     All are tried, depth first. A `greedy` search tries one, with the worst outcome for each round.
     """
     rounds = [_Round(graph, layer, plays, budget) for layer in graph.layers]
-    worst: tuple[Weight, Indices] | None = None
+    regret, sequence = max(_sequences(rounds, greedy, budget), key=lambda found: found[0])
+    return Fraction(regret), sequence
 
-    def consider(regret: Weight, sequence: Indices) -> None:
-        nonlocal worst
-        if worst is None or regret > worst[0]:
-            worst = regret, sequence
 
+def _sequences(
+    rounds: list[_Round], greedy: bool, budget: Budget
+) -> Iterator[tuple[Weight, Indices]]:
+    """Each whole sequence that is tried, after its expected regret."""
     # Each entry has the outcomes so far, the expected regret on them, and the nodes' chances.
     stack: list[tuple[Indices, Weight, Chances]] = [((), 0, {0: 1})]
     while stack:
@@ -80,7 +82,7 @@ def worst_sequence(
         now = rounds[len(past)]
         outcomes = now.outcomes(reach)
         if not outcomes:
-            consider(so_far, past)
+            yield so_far, past
         costs = {z: sum(p * now.costs[node][z] for node, p in reach.items()) for z in outcomes}
         if greedy and outcomes:
             outcomes = [max(outcomes, key=costs.__getitem__)]
@@ -88,8 +90,6 @@ def worst_sequence(
             budget.spend(len(reach) * _NODE_WORK)
             regret = so_far + costs[z]
             if len(past) + 1 == len(rounds):
-                consider(regret, (*past, z))
+                yield regret, (*past, z)
             else:
                 stack.append(((*past, z), regret, now.after(reach, z)))
-    assert worst is not None
-    return Fraction(worst[0]), worst[1]

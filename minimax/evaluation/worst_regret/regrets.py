@@ -9,7 +9,6 @@ import numpy as np
 from minimax.base.arrays import Array
 from minimax.base.budget import Budget
 from minimax.core.question import Question
-from minimax.core.supervised import SupervisedProblem
 from minimax.core.table import Table, is_split
 from minimax.evaluation.questions import WorstRegretQuestion
 from minimax.numerics.integers import integers
@@ -43,7 +42,7 @@ def _by_action(question: Question, machine: RegretMachine) -> RegretMachine:
     problem, table = question.problem, question.table
     if not is_split(problem):
         return machine
-    assert isinstance(problem, SupervisedProblem) and machine.shared
+    assert machine.shared  # the rows below differ only in their losses
     row_of = {labelling: row for row, labelling in enumerate(problem._outputs)}
     rows = [row_of[(label,) * len(problem.points)] for _, label in problem.outcomes]
     in_context = np.equal.outer(table.action_context, table.outcome_context)

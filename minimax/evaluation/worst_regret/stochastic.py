@@ -78,7 +78,6 @@ def worst_distribution(
     def search(width: Fraction) -> Proved:
         room = width / unit - 2 * error or _FOR_EXACT * size
         (piece, point), value, bound = regrets.maximum(room, budget)
-        assert bound.upper is not None  # the search had no limit
         simplex = simplices[piece // len(game.reference)]  # there is a piece for each comparator
         proof = ScoredStates(
             machine,
@@ -87,7 +86,7 @@ def worst_distribution(
             simplices=grouped(simplices, bound.tree.cells(budget)),
             sees_decisions=learner.traits.sees_decisions,
         )
-        return Proved((value - error) * unit, (bound.upper + error) * unit, proof)
+        return Proved((value - error) * unit, (bound.proved + error) * unit, proof)
 
     return narrowing(search, tol, size * unit, regrets.k, regrets.degree)
 

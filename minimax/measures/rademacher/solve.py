@@ -108,9 +108,8 @@ def _bound(
         known_value=math.floor(known * grid),
         slack=math.floor(slack * grid),
     )
-    assert found.upper is not None  # this search is never told to give up
     # Each coefficient, and so each mean of them, lost less than one step of the grid.
-    return (found.upper + 1) * top / grid, found
+    return (found.proved + 1) * top / grid, found
 
 
 def _climbed(

@@ -32,20 +32,24 @@ _ENTRY_WORK = 8e-6
 _WORD_WORK = 5e-8
 
 
-def solve(rows: list[Vector], right: list[fmpq], budget: Budget) -> Vector | None:
-    """The x with ``rows[i] · x = right[i]``, or ``None`` if the system is not square and regular.
+class Singular(ArithmeticError):
+    """A system is not square, or has no single solution."""
+
+
+def solve(rows: list[Vector], right: list[fmpq], budget: Budget) -> Vector:
+    """The x with ``rows[i] · x = right[i]``. If there is not just one, it raises `Singular`.
 
     `rows` is used up, and must hold no zeros.
     """
     entries = sum(map(len, rows))
     system = _System(rows, list(right), budget)
     if len(system.holders) != len(rows):
-        return None
+        raise Singular
     bits = 0
     while system.left:
         i = system.shortest()
         if not rows[i]:
-            return None
+            raise Singular
         is_long = len(rows[i]) > _SHORT_ROW + _DENSE_SHARE * len(system.left)
         if is_long:
             bits = system.solution_bits()
@@ -55,7 +59,7 @@ def solve(rows: list[Vector], right: list[fmpq], budget: Budget) -> Vector | Non
         system.eliminate(i)
     solution = system.solve_dense(bits)
     if solution is None:
-        return None
+        raise Singular
     for i, column, pivot in budget.watch(reversed(system.pivots), ADVICE):
         known = sum((value * solution[c] for c, value in rows[i].items()), ZERO)
         solution[column] = (system.right[i] - known) / pivot

@@ -75,6 +75,16 @@ class ExactProgram:
         return program
 
 
+def optimum(
+    program: ExactProgram, budget: Budget, solver: str = "simplex"
+) -> tuple[list[Fraction], list[Fraction]]:
+    """`solve` for a program that is known to have an optimum, as that of a finite game has."""
+    solution = solve(program, budget, solver)
+    if solution is None:
+        raise ArithmeticError("A linear program that must have an optimum has none.")
+    return solution
+
+
 def solve(
     program: ExactProgram, budget: Budget, solver: str = "simplex"
 ) -> tuple[list[Fraction], list[Fraction]] | None:

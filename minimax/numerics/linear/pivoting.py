@@ -16,6 +16,7 @@ rule, which cannot cycle.
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Collection, Sequence
 
 from flint import fmpq
@@ -62,7 +63,8 @@ class Simplex:
         self.basic = set(hint)
         x = None
         if len(self.basic) == len(self.rows):
-            x = self._try_basic_values(self.bounds)
+            with contextlib.suppress(elimination.Singular):
+                x = self._basic_values(self.bounds)
         if x is None:
             self.basic = set(range(self.size, self.size + len(self.rows)))  # the slacks
             x = self._basic_values(self.bounds)
@@ -155,12 +157,7 @@ class Simplex:
         return self._basic_values({i: -entry for i, entry in self.columns[variable].items()})
 
     def _basic_values(self, right: Vector) -> Vector:
-        values = self._try_basic_values(right)
-        assert values is not None  # a pivot on a nonzero entry keeps the basis regular
-        return values
-
-    def _try_basic_values(self, right: Vector) -> Vector | None:
-        """The basic variables when ``A x - slack = right``, or ``None`` for a singular basis."""
+        """The basic variables when ``A x - slack = right``. Only a hint can be `Singular`."""
         # The rows whose slack is 0 determine x, and x then determines the other slacks.
         system, sides, slacks = [], [], {}
         for i, row in enumerate(self.budget.watch(self.rows, ADVICE)):
@@ -170,8 +167,6 @@ class Simplex:
                 system.append({j: entry for j, entry in row.items() if j in self.basic})
                 sides.append(right.get(i, ZERO))
         x = elimination.solve(system, sides, self.budget)
-        if x is None:
-            return None
         for j, value in x.items():
             if value:
                 self.budget.check(advice=ADVICE)
@@ -194,7 +189,6 @@ class Simplex:
             for j in self.budget.watch(inside, ADVICE)
         ]
         duals = elimination.solve(system, [rates.get(j, ZERO) for j in inside], self.budget)
-        assert duals is not None  # the transpose of a regular basis
         for i, dual in duals.items():
             if dual:
                 self._add_row(rates, i, -dual)

@@ -7,7 +7,6 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import cast
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from minimax.base.arrays import Array, Bools, Ints
 from minimax.base.budget import Budget
 from minimax.base.errors import InputError
 from minimax.core.problem import Problem
-from minimax.core.question import AnyProblem
+from minimax.core.question import AnyProblem, finite
 from minimax.core.regrets.notion import FORBIDDEN, UNLISTED, Notion, Transitions
 from minimax.core.supervised import SupervisedProblem
 from minimax.numerics.integers import integers
@@ -73,9 +72,8 @@ class RegretMachine:
 
 def plain_table(problem: AnyProblem) -> Problem:
     """A finite problem, with a row for each whole decision."""
-    if isinstance(problem, SupervisedProblem):
-        return problem.to_table()
-    return cast(Problem, problem)
+    game = finite(problem)
+    return game.to_table() if isinstance(game, SupervisedProblem) else game
 
 
 def machine_of(problem: AnyProblem, notion: Notion, rounds: int, budget: Budget) -> RegretMachine:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import cast
 
 from minimax.base.arrays import Array, Ints
 from minimax.base.errors import InputError, show
@@ -14,10 +13,10 @@ from minimax.core.columns import column_names
 from minimax.core.histories import Histories
 from minimax.core.labels import label_text
 from minimax.core.proof import History
-from minimax.core.question import AnyProblem
+from minimax.core.question import AnyProblem, finite
 from minimax.core.regrets.notion import FORBIDDEN
 from minimax.core.supervised import SupervisedProblem
-from minimax.core.table import Finite, action_names, is_split
+from minimax.core.table import action_names, is_split
 from minimax.online.questions import SeqQuestion
 
 Move = tuple[int, int]  # the positions of a decision and of an outcome
@@ -45,7 +44,7 @@ class Follower:
     """
 
     def __init__(self, problem: AnyProblem, rounds: int, successor: Ints) -> None:
-        self._problem, self.successor = cast(Finite, problem), successor
+        self._problem, self.successor = finite(problem), successor
         self.histories = Histories(SeqQuestion(problem, rounds))
         self.sees_decisions = successor.shape[1] > 1
         self._outcome_names = column_names(problem.outcomes)
@@ -80,7 +79,7 @@ class Follower:
         actions = self.histories.actions(label)
         if not is_split(self._problem):
             return actions[0]
-        outcomes = cast(SupervisedProblem, self._problem).outcomes
+        outcomes = self._problem.outcomes
         return self._problem.decisions.index(tuple(outcomes[a][1] for a in actions))
 
     def state(self, moves: Sequence[Move]) -> int:

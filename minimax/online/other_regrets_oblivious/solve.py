@@ -28,9 +28,7 @@ def solve(question: SeqQuestion, tol: Fraction, budget: Budget) -> Iterator[Prov
     machine = machine_of(question.problem, notion, n, budget)
     nodes = tree_of(machine.successor, n, budget)
     program = _Program(machine, nodes, budget)
-    solution = exact_lp.solve(program.exact, budget)
-    assert solution is not None  # a finite game has a value
-    x, duals = solution
+    x, duals = exact_lp.optimum(program.exact, budget)
 
     decisions, outcomes = machine.loss.shape
     starts = budget.watch(range(0, program.first_v, decisions), ADVICE)

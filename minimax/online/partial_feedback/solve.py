@@ -50,9 +50,7 @@ def solve(question: SeqQuestion, tol: Fraction, budget: Budget) -> Iterator[Prov
             if upper - lower <= tol:
                 return
 
-    solution = exact_lp.solve(reduced.program, budget, "ipm")
-    assert solution is not None  # a finite game has a value
-    x, duals = solution
+    x, duals = exact_lp.optimum(reduced.program, budget, "ipm")
     value = x[reduced.root] * reduced.unit * unit
     plans = reduced.plans(np.array(x), np.array(duals))
     yield Proved(value, value, functools.partial(names.proof, *plans))

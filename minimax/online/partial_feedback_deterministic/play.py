@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import cast
 
 from minimax.base.budget import Budget, Limits
 from minimax.base.errors import InputError, show
@@ -14,7 +13,8 @@ from minimax.core.histories import Histories
 from minimax.core.labels import label_text
 from minimax.core.method import Player
 from minimax.core.proof import History, Moment, Play, Strategies
-from minimax.core.table import Finite, action_names
+from minimax.core.question import finite
+from minimax.core.table import action_names
 from minimax.online.partial_feedback.hidden import Hidden
 from minimax.online.partial_feedback_deterministic.knowledge import rounds_of
 from minimax.online.partial_feedback_deterministic.proof import Deficits
@@ -40,7 +40,7 @@ class _Players:
         self.rounds = rounds_of(Hidden(question, budget), budget)
         self.later = [*proof.values[1 : len(self.rounds)], None]  # [t]: the next round's values
         self.first = (0,) * len(self.rounds[0].states)
-        self.actions = action_names(cast(Finite, question.problem))
+        self.actions = action_names(finite(question.problem))
 
     def learner(self, history: History) -> object:
         events, deficits = self.histories.learner(history), self.first

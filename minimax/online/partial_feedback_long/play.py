@@ -7,7 +7,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import cast
 
 import numpy as np
 
@@ -18,7 +17,8 @@ from minimax.core.histories import Histories
 from minimax.core.method import Player
 from minimax.core.problem import Problem
 from minimax.core.proof import History, Moment, State, Strategies
-from minimax.core.table import Finite, action_names
+from minimax.core.question import finite
+from minimax.core.table import action_names
 from minimax.online.full_information import play as full_information
 from minimax.online.full_information.gaps import advance, in_user_units
 from minimax.online.partial_feedback_long.adversary import Adversary
@@ -59,7 +59,7 @@ class _Players:
     def __init__(self, question: SeqQuestion, proof: HiddenState) -> None:
         self.question, self.proof, self.table = question, proof, question.table
         self.histories = Histories(question)
-        problem = cast(Finite, question.problem)
+        problem = finite(question.problem)
         self._decisions, self._outcomes = action_names(problem), column_names(problem.outcomes)
         if isinstance(problem, Problem):
             chosen = set(problem.reference)

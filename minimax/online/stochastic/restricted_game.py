@@ -154,7 +154,7 @@ class Responses(SimplexGame[Floats, Prior, Bounded]):
 
     def worst_points(self, learner: Floats, starts: list[Atom]) -> Weighted[Atom]:
         if len(self._searched) > 1 or min(self.k, self.degree) == 1:
-            return super().worst_points(learner, starts)
+            return self.climber.peaks(self.coefficients(learner), starts)
         # On one simplex, the comparators share the polynomial of the learner's expected loss.
         first = hist.histograms(self.k, self.degree) @ self._peaks.base[0] / self.degree
         return self._peaks.of(self.coefficients(learner)[:, 0] + first, starts)
@@ -261,9 +261,7 @@ class Responses(SimplexGame[Floats, Prior, Bounded]):
         for row in self.budget.watch(payoffs):
             # Its rows are lower bounds, so they and their duals have the opposite sign.
             program.add({j: -Fraction(entry) for j, entry in enumerate(row.tolist())}, 0)
-        solution = exact_lp.solve(program, self.budget)
-        assert solution is not None  # a matrix game has a value
-        primal, dual = solution
+        primal, dual = exact_lp.optimum(program, self.budget)
         return np.array(primal, dtype=float), -np.array(dual, dtype=float)
 
     def _steadied(self, prior: Weighted[Atom], gap: float) -> Weighted[Atom]:

@@ -127,6 +127,13 @@ class SampleGame(SimplexGame[Floats, Prior, Upper]):
     def exact_cut(self, piece: int, point: Coordinates) -> Cut:
         """The cut at one point, in the table's units."""
 
+    @abc.abstractmethod
+    def coefficients(self, learner: Floats) -> Floats:
+        """The learner's payoff, as a column of Bernstein coefficients for each piece."""
+
+    def worst_points(self, learner: Floats, starts: list[Atom]) -> Weighted[Atom]:
+        return self.climber.peaks(self.coefficients(learner), starts)
+
     def add(self, atoms: list[Atom]) -> None:
         atoms = self._pool.fresh(atoms)
         if not atoms:
@@ -187,9 +194,9 @@ class SampleGame(SimplexGame[Floats, Prior, Upper]):
 
     def exact_game(self, cuts: Sequence[Cut]) -> tuple[Exacts, list[Fraction], Fraction]:
         """The best learner against these cuts alone, the weight of each, and the value."""
-        solution = exact_lp.solve(self.space.program(cuts, self.budget), self.budget)
-        assert solution is not None  # a finite game has a value
-        (*learner, value), duals = solution
+        (*learner, value), duals = exact_lp.optimum(
+            self.space.program(cuts, self.budget), self.budget
+        )
         return np.array(learner, dtype=object), duals[: len(cuts)], value
 
     def lower(self, prior: Weighted[Atom]) -> ProvedBound[Prior]:

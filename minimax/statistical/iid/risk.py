@@ -154,10 +154,9 @@ class Risk:
         """The worst case by branch and bound alone. Past `work`, it raises `TooManyCells`."""
         polynomials, size, relative = self._scaled(learner, width, budget)
         peak, value, bound = polynomials.maximum(relative, budget, work)
-        assert bound.upper is not None  # the search had no height at which to give up
         point = self.distribution(*peak)
         covers = covers_of(self.comparators, bound.tree, budget)
-        return WorstCase(point, value * size, bound.upper * size, covers)
+        return WorstCase(point, value * size, bound.proved * size, covers)
 
     def distribution(self, piece: int, point: Coordinates) -> Distribution:
         """A point of a piece, as a distribution over all outcomes."""

@@ -15,7 +15,7 @@ import math
 from fractions import Fraction
 
 from minimax.base.budget import Budget
-from minimax.base.errors import LimitError
+from minimax.base.errors import CertificateError, LimitError
 from minimax.base.numbers import Histogram
 from minimax.checking.basics import Bounds, require
 from minimax.checking.cells import maximum, one_more_draw
@@ -38,8 +38,8 @@ def binary_points(question: Question) -> int:
     """The number of points, once the game is known to be that of the no free lunch theorem."""
     problem = question.problem
     other = "the class is not all binary labellings"
-    require(isinstance(problem, SupervisedProblem), "Claim", f"{other}, as the game has no class")
-    assert isinstance(problem, SupervisedProblem)
+    if not isinstance(problem, SupervisedProblem):
+        raise CertificateError(f"Claim: {other}, as the game has no class.")
     require(problem.loss == ((0, 1), (1, 0)), "Claim", f"{other} under the 0-1 loss")
     require(not problem.proper, "Claim", f"{other} with an improper learner")
     m = len(problem.points)

@@ -244,8 +244,7 @@ class Failure:
             found = branch.bound(
                 block, self.k, self.degree, self.budget, known_value=best, slack=slack
             )
-            assert found.upper is not None  # it was not allowed to give up
-            upper = max(upper, found.upper)
+            upper = max(upper, found.proved)
             trees = dict(zip(pieces, found.tree.cells(self.budget)))
             top = max(top, block.max())
             met = self._met(

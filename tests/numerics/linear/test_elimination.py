@@ -30,11 +30,13 @@ def test_sparse_mixed_and_dense_systems(size, density):
 def test_singular_systems(size):
     rows, right, _ = system(size, 1)
     rows[0] = dict(rows[1])
-    assert elimination.solve(rows, right, Budget()) is None
+    with pytest.raises(elimination.Singular):
+        elimination.solve(rows, right, Budget())
 
 
 def test_a_system_that_is_not_square():
-    assert elimination.solve([{0: fmpq(1), 1: fmpq(1)}], [fmpq(1)], Budget()) is None
+    with pytest.raises(elimination.Singular):
+        elimination.solve([{0: fmpq(1), 1: fmpq(1)}], [fmpq(1)], Budget())
 
 
 def test_flint_gets_no_matrix_that_it_cannot_finish_in_time(monkeypatch):

@@ -96,6 +96,13 @@ class Bound:
     peak: Point | None  # that vertex, if it beat the known value
     tree: Tree
 
+    @property
+    def proved(self) -> Fraction:
+        """`upper`, for a search that was given no height or size at which to give up."""
+        if self.upper is None:
+            raise ArithmeticError("A branch and bound that had to finish has given up.")
+        return self.upper
+
 
 def bound(
     coefficients: Array,

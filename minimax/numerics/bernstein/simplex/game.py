@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import abc
 import functools
 
 import numpy as np
 
-from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
 from minimax.numerics.bernstein.simplex.ascent import Atom, Climber, Term, on_grid, scattered
 from minimax.numerics.bernstein.simplex.branch import Bound
@@ -20,7 +18,7 @@ class SimplexGame(RestrictedGame[Atom, Learner, Lower, Upper]):
     """Nature's point lies in one of `pieces` simplices, with k vertices each.
 
     On each of them a learner's payoff is a polynomial of the given degree, plus the `Climber`'s
-    term if there is one.
+    term if there is one. So `worst_points` can ask the `climber` for its peaks.
     """
 
     def __init__(
@@ -36,10 +34,6 @@ class SimplexGame(RestrictedGame[Atom, Learner, Lower, Upper]):
     def climber(self) -> Climber:
         return Climber(self.k, self.degree, self._term, self.budget)
 
-    @abc.abstractmethod
-    def coefficients(self, learner: Learner) -> Floats:
-        """The learner's payoff, as a column of Bernstein coefficients for each piece."""
-
     def first_points(self) -> list[Atom]:
         """The vertices of some pieces, and a few points inside them."""
         random = np.random.default_rng(0)
@@ -50,9 +44,6 @@ class SimplexGame(RestrictedGame[Atom, Learner, Lower, Upper]):
             for point in scattered(self.k, each, random).tolist():
                 atoms.append(Atom(piece, tuple(point)))
         return atoms
-
-    def worst_points(self, learner: Learner, starts: list[Atom]) -> Weighted[Atom]:
-        return self.climber.peaks(self.coefficients(learner), starts)
 
 
 def points_met(found: Bound) -> Weighted[Atom]:
