@@ -21,26 +21,14 @@ def through_a_file(solve):
     return run
 
 
-def aim(text):
-    return lambda ours, theirs: text
-
-
 def jobs():
-    for size, n, times in ((4, 100, 2), (6, 30, 2), (10, 10, 1.5)):
-        name = f"1e-09, random {size}x{size}, n = {n}"
-        yield Job(name, seq(table(size), n, tol=1e-9), note=aim(f"aim: {times} times 9bce676"))
-    for k, n in ((7, 18), (8, 12)):
-        note = aim("aim: 1.5 times 9bce676, in a quarter of its memory")
-        yield Job(f"1e-09, {k} experts, n = {n}", seq(experts(k), n, tol=1e-9), note=note)
-    yield Job("1e-09, 8 experts, n = 30", seq(experts(8), 30, tol=1e-9), note=aim("default limits"))
-    yield Job(
-        "solve and verify, exact, 3 experts, n = 150",
-        verified(seq(experts(3), 150)),
-        note=aim("aim: 10 times 9bce676"),
-    )
+    for size, n in ((4, 100), (6, 30), (10, 10)):
+        yield Job(f"1e-09, random {size}x{size}, n = {n}", seq(table(size), n, tol=1e-9))
+    for k, n in ((7, 18), (8, 12), (8, 30)):
+        yield Job(f"1e-09, {k} experts, n = {n}", seq(experts(k), n, tol=1e-9))
+    yield Job("solve and verify, exact, 3 experts, n = 150", verified(seq(experts(3), 150)))
     yield Job(
         "solve, save, load and verify, 1e-09, 4 experts, n = 100",
         through_a_file(seq(experts(4), 100, tol=1e-9)),
         within=30,
-        note=aim("aim: 1,000 MB"),
     )
