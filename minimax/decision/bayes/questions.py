@@ -30,7 +30,7 @@ class BayesQuestion(Question):
     prior: Prior
 
     kind = "bayes"
-    title = "Bayes risk"
+    title = "Bayes excess risk"
 
     @classmethod
     def ask(cls, problem: object, n: object, prior: object) -> Self:
