@@ -400,7 +400,7 @@ def _with_decimal(value: Interval) -> str:
 
 
 def solution_of(question: Question, proved: Proved, limits: Limits) -> Solution:
-    """`limits` are for what is computed later: the strategies and the certificate."""
+    """A proved interval as a solution. `limits` are for its strategies and its certificate."""
     return Solution(
         lower=Fraction(proved.lower),
         upper=Fraction(proved.upper),

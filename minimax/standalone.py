@@ -161,7 +161,7 @@ def states_of(this: Json, version: int) -> Iterator[tuple[Row, Fraction, Numbers
 
 
 def check_seq(game: Game, n: int, randomized: bool, proof: Json, version: int) -> list[Fraction]:
-    """Each state's value bounds the regret still to come, by induction from the last round."""
+    """Check by induction from the last round that each state's value bounds the regret to come."""
     symmetries, cap = game.reduce(proof["reduction"]), proof["cap"]
     everyone, largest = range(len(game.reference)), max(map(max, game.reference))
     need(min([cap or 0, *proof["moves"]]) >= 0, "the cap or a move is negative")

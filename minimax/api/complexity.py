@@ -189,7 +189,7 @@ class _Search:
         self.too_few = -1  # no n up to this is enough
 
     def by_bisection(self) -> int:
-        """More data never hurts the best learner, since it may ignore some of it."""
+        """Find the least n by bisection. More data never hurts, as a learner may ignore some."""
         enough = 0
         while not self._is_enough(enough):
             # By half, not by doubling: the cost rises steeply with n, so overshooting is dear.
@@ -220,7 +220,7 @@ class _Search:
         return enough
 
     def _is_at_most(self, question: Question) -> bool:
-        """The solver is stopped as soon as its interval lies on one side of the threshold."""
+        """Whether the value is at most the threshold. The solver stops once that is plain."""
         widths = [dispatch.target_of(question, self.tol, self.budget).width]
         if self.tol is None:
             widths.append(_FINEST)

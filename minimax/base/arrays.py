@@ -33,7 +33,7 @@ class Integers:
     __slots__ = ("array",)
 
     def __init__(self, values: ArrayLike) -> None:
-        """An array of signed integers or of Python integers is shared, not copied."""
+        """Wrap the values. An array of signed or of Python integers is shared, not copied."""
         if isinstance(values, np.ndarray) and values.dtype.kind == "i":
             array = values
         else:

@@ -108,5 +108,5 @@ def plain_items(array: Any) -> list[Any]:
 
 
 def _is_pandas_like(table: object) -> bool:
-    """These have labels on both axes, of any type, which narwhals does not carry."""
+    """Whether a frame has labels on both axes, of any type, which narwhals does not carry."""
     return hasattr(table, "itertuples") and hasattr(table, "columns")

@@ -47,7 +47,7 @@ def check_distribution(weights: Sequence[Fraction], size: int, step: str) -> Non
 
 
 def check_play(game: Game, play: Sequence[Fraction]) -> None:
-    """A play is a distribution over the actions of each context."""
+    """Check that a play is a distribution over the actions of each context."""
     require(len(play) == len(game.loss), "Learner", "a play has the wrong length")
     for actions, _ in game.contexts:
         check_distribution([play[a] for a in actions], len(actions), "Learner")

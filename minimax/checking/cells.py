@@ -91,7 +91,7 @@ def _count(k: int, n: int) -> int:
 def check_histograms(
     table: Mapping[Histogram, object], k: int, sizes: Sequence[int], *, budget: Budget
 ) -> None:
-    """The keys must be exactly the histograms of these sizes."""
+    """Check that the table's keys are exactly the histograms of these sizes."""
     # Counting comes first, so that a short proof cannot make the checker list a huge table.
     expected = 0
     for n in budget.watch(sizes):

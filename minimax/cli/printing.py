@@ -24,7 +24,7 @@ def print_json(data: object) -> None:
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    """Columns are padded and never cut, so no digit is lost at a narrow terminal or in a pipe."""
+    """Print padded columns. None is cut, so no digit is lost at a narrow terminal or in a pipe."""
     print(*table_lines([header], rows), sep="\n")
 
 

@@ -37,7 +37,7 @@ class Result:
         return printing.value_text(self.record.scaled(scale))
 
     def data(self, scale: scales.Scale = "per_round") -> dict[str, object]:
-        """For JSON."""
+        """This result as plain data, for JSON."""
         data = printing.value_data(self.record.scaled(scale))
         return data | (self.listing.data() if self.listing else {})
 
@@ -128,7 +128,7 @@ def run_solvers(
 
 
 def _add_result(results: list[Result], args: Namespace, solve: Callable[[], Solution]) -> None:
-    """The value is added first, so that it survives a failure to save or to list strategies.
+    """Solve, and add the value first, so that it survives a failure to save or to list plays.
 
     A limit ends the command, unless no width was asked for and some interval has been proved.
     """

@@ -265,7 +265,7 @@ class Solver:
         return cls(matrix, np.concatenate([np.tile(block.bounds, copies), bounds]), cones, budget)
 
     def solve(self, cost: Floats, bounds: Floats | None = None, step: float = BOLD) -> Answer:
-        """A smaller `step` is slower, and sometimes succeeds where the bold one stalls."""
+        """Solve the program. A smaller `step` is slower, but may succeed if a bold one stalls."""
         self._budget.check()
         if bounds is None:
             bounds = self.bounds

@@ -35,7 +35,7 @@ class Extent:
 
 
 class _Unbounded(InputError):
-    """In this frame the set seems to have no end."""
+    """Raised when the set seems, in the present frame, to have no end."""
 
 
 def extent_of(program: ConvexProgram, budget: Budget) -> Extent:

@@ -10,7 +10,7 @@ from minimax.base.numbers import flag
 
 
 def _words(pattern: str) -> re.Pattern[str]:
-    """A word may touch digits and underscores, as in profit_2024, but no letter as in against."""
+    """A pattern for whole words, which finds profit in profit_2024, but not gain in against."""
     return re.compile(rf"(?<![^\W\d_])({pattern})(?![^\W\d_])", re.IGNORECASE)
 
 

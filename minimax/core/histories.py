@@ -253,7 +253,7 @@ def read_point(problem: ConvexProblem, given: Any, where: str) -> Play:
 
 
 def _labelled_coordinates(problem: ConvexProblem, series: Any, where: str) -> list[Any]:
-    """Coordinates have no names, so labels order them only if they are positions or outcomes."""
+    """A Series as coordinates. Its labels order them only if they are positions or outcomes."""
     for labels in (range(problem.dimension), problem.outcomes):
         if set(series.index) == set(labels):
             return by_label(series, labels, "coordinates", where)

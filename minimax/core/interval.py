@@ -112,7 +112,7 @@ class Interval:
         return self._order(other, ">=", lambda difference: difference >= 0)
 
     def _order(self, other: Operand, sign: str, holds: Callable[[Fraction], bool]) -> bool:
-        """A comparison is decided if it comes out the same at both ends of the difference."""
+        """Decide a comparison, if it comes out the same at both ends of the difference."""
         if not _is_operand(other):
             return NotImplemented
         if isinstance(other, float) and math.isinf(other):
@@ -168,7 +168,7 @@ class Interval:
     def _apply(
         self, other: Operand, operation: Callable[[Fraction, Fraction], Fraction]
     ) -> Interval:
-        """Each operation is linear in either argument, so its extremes lie at the ends."""
+        """The result's interval. An operation is linear in each argument, so the ends suffice."""
         if not _is_operand(other):
             return NotImplemented
         given = self._read(other)

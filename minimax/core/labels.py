@@ -184,7 +184,7 @@ def rectangle(table: object, name: str) -> list[list[Any]]:
 
 
 def _nested_rows(table: object, name: str) -> list[list[Any]]:
-    """Rows are checked as they come, since there may be no end to them."""
+    """The table as lists. Rows are checked as they come, since there may be no end to them."""
     rows: list[list[Any]] = []
     known_height = len(table) if isinstance(table, list | tuple) else 0
     for i, given in enumerate(each_item(table, name)):

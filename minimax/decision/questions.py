@@ -143,7 +143,7 @@ class WorstRuleQuestion(DecisionQuestion, ScoringQuestion):
 
 
 def refuse_restrictions(realizable: object, distributions: object) -> None:
-    """These keywords confine the distributions of other games, and mean nothing here."""
+    """Refuse the keywords that confine the distributions of other games, and mean nothing here."""
     rule = " does not go with a statistical problem, which says itself where its parameter lies."
     if flag(realizable, "realizable"):
         raise InputError(Message(Keyword("realizable", True), rule))

@@ -266,7 +266,7 @@ def _size(cell: object, least: int) -> int:
 
 
 def _is_missing(cell: object) -> bool:
-    """An empty cell is None, "", NaN or pandas' NA, depending on who read the file."""
+    """Whether a cell is empty: None, "", NaN or pandas' NA, depending on who read the file."""
     if isinstance(cell, float):
         return math.isnan(cell)
     if isinstance(cell, str):
@@ -275,7 +275,7 @@ def _is_missing(cell: object) -> bool:
 
 
 def _fraction(cells: Mapping[str, Any], column: str) -> Fraction:
-    """pandas reads a column of whole numbers as integers, and as floats if it has a gap."""
+    """A cell as a fraction. pandas gives whole numbers as floats if their column has a gap."""
     cell = cells.get(column)
     if isinstance(cell, str):
         return from_text(cell)

@@ -127,7 +127,7 @@ def learner_for(learner: UserLearner | str, problem: object, n: object) -> UserL
 
 
 def _parameters(name: str) -> list[inspect.Parameter]:
-    """Those after the problem."""
+    """The parameters of a built-in learner that come after the problem."""
     return list(inspect.signature(CATALOGUE[name]).parameters.values())[1:]
 
 
@@ -138,7 +138,7 @@ def _needed(name: str) -> int:
 
 
 def _argument(text: str, parameter: str) -> object:
-    """The learners read ``1/2`` and ``0.5`` themselves, exactly."""
+    """An argument from its text. The learners read ``1/2`` and ``0.5`` themselves, exactly."""
     if parameter == "features":  # semicolons separate its rows
         return [row.split(",") for row in text.split(";")]
     if parameter in _LISTS:

@@ -36,7 +36,7 @@ def hypothesis_class(problem: SupervisedProblem) -> Functions:
 
 
 def label_values(problem: SupervisedProblem) -> dict[Label, Fraction]:
-    """Two labels are coded as -1 and 1. More labels are the numbers that they are."""
+    """Each label as a number: -1 and 1 if there are two, and otherwise the label itself."""
     if len(problem.labels) <= 2:
         return dict(zip(problem.labels, (Fraction(-1), Fraction(1))))
     try:

@@ -92,7 +92,7 @@ class RademacherQuestion(Question):
 
     @property
     def points(self) -> tuple[Label, ...]:
-        """Where the functions are defined."""
+        """The points at which the functions are defined."""
         if isinstance(self.problem, SupervisedProblem) and self.of == "hypotheses":
             return self.problem.points
         return self.problem.outcomes

@@ -37,7 +37,7 @@ def largest_shattered(
     pace, steps = Pace(budget), steps_per_test(everything)
 
     def shattered(cells: list[int], candidates: _ByPoint, size: int) -> list[Split] | None:
-        """So many candidates that split each of the cells in every way, or ``None``."""
+        """`size` candidates that together split each cell in every way, or ``None``."""
         if size == 0:
             return []
         candidates, tests = _dividing(candidates, cells, size)

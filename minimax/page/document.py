@@ -122,7 +122,7 @@ def _template() -> jinja2.Template:
 
 
 def _part(solution: Solution, make: Callable[[Budget], Content]) -> Content | Missing:
-    """Each part is made within the limits of the call that made the solution."""
+    """A part of the page, made within the limits of the call that made the solution."""
     try:
         with solution._limits.start("the page") as budget:
             return make(budget)

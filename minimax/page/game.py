@@ -19,7 +19,7 @@ from minimax.page.referee import Referee
 def game_data(
     question: SeqQuestion, problem: Finite, entries: Sequence[Entry], budget: Budget
 ) -> Json:
-    """The first of the `entries` is the optimal learner."""
+    """The data that the page plays from. The first of the `entries` is the optimal learner."""
     if question.n > MOST_ROUNDS:
         raise too_large(f"up to {MOST_ROUNDS} rounds")
     optimum, *added = entries
@@ -66,7 +66,7 @@ def _signal(signal: Label) -> str:
 
 
 def _notes(question: SeqQuestion) -> list[str]:
-    """Where a reader's play is not the game whose value was proved."""
+    """Notes on the ways in which a reader's play is not the game whose value was proved."""
     notes = []
     reads_decisions = question.regret is not None and not question.regret.ignores_decisions
     can_exploit = question.randomized and (question.partial_feedback or reads_decisions)

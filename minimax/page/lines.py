@@ -47,7 +47,7 @@ def lines_of(question: Question, atoms: Sequence[Any]) -> tuple[list[Line], str 
 
 
 def as_rates(atom: Point | Fraction) -> Point:
-    """A prior gives a single rate as a number."""
+    """An atom as a tuple of rates, since a prior gives a single rate as a bare number."""
     return atom if isinstance(atom, tuple) else (atom,)
 
 
@@ -123,7 +123,7 @@ def _slices(question: Question, names: Sequence[str], atoms: Sequence[Point]) ->
         starts["equal chances"] = tuple(Fraction(z in fitting, len(fitting)) for z in range(k))
 
     def slices(start: str, point: Point) -> list[Line]:
-        """The other outcomes share what is left in proportion. The likeliest moves first."""
+        """Lines on which one chance moves, the likeliest first, and the rest keep in proportion."""
         found = []
         for z in sorted(range(k), key=lambda z: -point[z]):
             if point[z] == 1:

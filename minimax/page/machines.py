@@ -75,7 +75,10 @@ class Explorer:
         visit: Visit,
         order: Callable[[Any], float] | None = None,
     ) -> Json:
-        """A state is visited by a history whose last state but one comes first in `order`."""
+        """A player as a table of states.
+
+        A state is visited by a history whose last state but one comes first in `order`.
+        """
         layer: dict[Hashable, Moves] = {memory.start: ()}
         layers: list[dict[Hashable, tuple[Hashable, dict[int, Hashable]]]] = []
         states = 0

@@ -233,7 +233,7 @@ def _sheet(
     cells: Sequence[Sequence[Label]],
     names: Sequence[str] = (),
 ) -> Sheet:
-    """It has one row and one column more than a page shows, if there are so many."""
+    """A table for the page, with one row and column more than it shows, if there are so many."""
     heads = names or column_names(rows[: MOST_ROWS + 1])
     body = [
         [head, *map(_text, row[:MOST_COLUMNS])] for head, row in zip(heads, cells[: MOST_ROWS + 1])
@@ -242,7 +242,7 @@ def _sheet(
 
 
 def _text(cell: Label) -> str:
-    """A number is a decimal if that is exact and a fraction would be hard to read."""
+    """A cell's text. A number is a decimal if that is exact and a fraction is hard to read."""
     if not isinstance(cell, Fraction):
         return label_text(cell)
     if cell.denominator >= 10 and Fraction(text := display.decimal(cell, 17)) == cell:

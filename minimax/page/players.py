@@ -87,7 +87,7 @@ class Players:
         return self.explorer.table(sight, memory, visit)
 
     def scored(self, scored: Solution) -> Json:
-        """An added learner's table is in the proof of its worst regret."""
+        """An added learner as a table, which is taken from the proof of its worst regret."""
         proof = scored._proof
         if not isinstance(proof, ScoredStates):
             raise InputError("A page can play an added learner only in a finite online game.")
@@ -196,7 +196,7 @@ class Players:
         return [self.solution.adversary(history, decision) for decision in self.decisions]
 
     def _predictive(self, moves: Moves) -> Distribution:
-        """Drawing a distribution from the prior comes to drawing each outcome by Bayes's rule."""
+        """Each next outcome's chance by Bayes's rule, which comes to drawing P from the prior."""
         prior = self.solution.prior or ()
         masses = [weight * math.prod(p[z] for _, z in moves) for weight, p in prior]
         means = [sum(mass * p[z] for mass, (_, p) in zip(masses, prior)) for z in self.outcomes]

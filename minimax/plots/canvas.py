@@ -119,5 +119,5 @@ def whole_ticks(ax: Axes) -> None:
 
 
 def legend_below(ax: Axes, drop: float = 0.14, columns: int = 3) -> None:
-    """`drop` is the distance below the axes, as a share of their height."""
+    """Put a legend below the axes, by the share `drop` of their height."""
     ax.legend(**BELOW | {"bbox_to_anchor": (0.5, -drop), "ncols": columns})

@@ -185,7 +185,10 @@ def _box(ax: Axes, place: tuple[float, float], lines: list[str], font: float) ->
 def _edges(
     ax: Axes, game: networkx.DiGraph, places: Places, letter: tuple[float, float], font: float
 ) -> None:
-    """`letter` is one font size in the units of each axis. A label with no room is left out."""
+    """Draw the graph's edges with their labels.
+
+    `letter` is one font size in the units of each axis. A label with no room is left out.
+    """
     taken: list[tuple[float, float, float]] = []  # each label's centre and width
     edges = [edge for edge in game.edges(data=True) if edge[0] in places and edge[1] in places]
     likely = Counter(places[parent][0] for parent, _, edge in edges if edge["probability"])

@@ -187,7 +187,7 @@ def decimal_mark(sheet: Sheet) -> str:
 
 
 def _refuse_pairs(sheet: Sheet) -> None:
-    """A game of two players has cells such as (3,7) throughout, and that is no -3.7."""
+    """Refuse a game of two players, whose cells, such as (3,7), must not be read as -3.7."""
     cells = itertools.chain.from_iterable(sheet.cells)
     pairs = [pair for pair in itertools.takewhile(bool, map(_PAIR.fullmatch, cells)) if pair]
     if len(pairs) == len(sheet.cells) * len(sheet.cells[0]):

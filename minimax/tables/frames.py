@@ -20,7 +20,7 @@ _UNNAMED = re.compile(r"Unnamed: \d+(_level_\d+)?|_duplicated_\d+")  # for an em
 
 
 def frame_grid(table: object) -> Grid:
-    """A frame's index is the first column of the grid, and its header the first row."""
+    """A frame as a grid, with its index as the first column and its header as the first row."""
     frame = read_frame(table, "The DataFrame")
     # Among numbers alone, a missing value is a damaged entry, and no empty line of some file.
     missing = "" if any(isinstance(x, str) for row in frame.rows for x in row) else Stored("NaN")

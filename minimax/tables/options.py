@@ -68,7 +68,7 @@ def bad_option(name: str, value: object, rule: str) -> InputError:
 
 
 def column_index(letters: str) -> int:
-    """A is 0, Z is 25 and AA is 26."""
+    """A spreadsheet column's position, where A is 0, Z is 25 and AA is 26."""
     return sum((ord(x) - ord("A") + 1) * 26**k for k, x in enumerate(reversed(letters))) - 1
 
 

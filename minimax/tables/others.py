@@ -159,7 +159,7 @@ def as_chances(values: Sequence[Fraction], where: str) -> list[Fraction]:
 
 
 def read_signals(path: FilePath, down: Labels, across: Labels, options: Options) -> list[Labels]:
-    """The table's shape is known, so it tells whether there are labels."""
+    """Read a table of signals. Its shape is known, which tells whether there are labels."""
     with _second_file(path, options) as (grid, _):
         rows = [row for row in grid.rows if len(row.cells) > 1 or len(across) == 1] or grid.rows
         while len(rows) > len(down) and len(rows[0].filled) < len(across):

@@ -139,7 +139,7 @@ def _print_game(args: Namespace, problem: mm.Problem, solution: mm.Solution) -> 
 def _print_bayes(
     args: Namespace, problem: mm.Problem, solution: mm.Solution, prior: list[Fraction]
 ) -> None:
-    """The solution's value is the least expected regret, which perfect information would save."""
+    """Print the Bayes choice. The solution's value is what perfect information would save."""
     information, chosen = solution.lower, _played(problem.decisions, solution.learner([]))
     means = [sum(map(operator.mul, prior, row), Fraction(0)) for row in as_given(problem)]
     expected = dict(zip(map(label_text, problem.decisions), means))

@@ -50,7 +50,7 @@ def _support(function: Expression, k: int) -> dict[int, Fraction]:
 
 
 def _check_simplex(program: ConvexProgram, k: int, budget: Budget) -> None:
-    """The set holds every corner, and only mixtures of them."""
+    """Check that the set holds every corner, and only mixtures of them."""
     has_origin = k == program.dimension + 1
     require(k > 1, "Claim", "there is only one outcome")
     require(
@@ -72,7 +72,7 @@ def _check_simplex(program: ConvexProgram, k: int, budget: Budget) -> None:
 
 
 def log_loss(loss: Expression, k: int) -> Reading:
-    """The loss is a constant less ``scale * ln p_corner``."""
+    """Read a loss as a constant less ``scale * ln p_corner``."""
     require([term.atom for term in loss.terms] == ["log"], "Claim", "a loss is not one logarithm")
     rest = _at_corners(loss, k)
     require(rest == [rest[0]] * k, "Claim", "a loss has a linear part")
@@ -86,7 +86,7 @@ def log_loss(loss: Expression, k: int) -> Reading:
 
 
 def brier_loss(loss: Expression, k: int) -> Reading:
-    """The loss is a constant plus ``scale * |p - e_corner|^2``.
+    """Read a loss as a constant plus ``scale * |p - e_corner|^2``.
 
     On the simplex, a quadratic is ``sum_i p_i height_i - sum_(i < j) p_i p_j bend_ij``. For Brier's
     loss every bend is twice the scale, and so is each other corner's height above the outcome's.

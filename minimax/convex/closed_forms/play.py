@@ -25,7 +25,7 @@ _REMEMBERED = 4096  # plays, since the two players make the same one
 def strategies(
     question: Question, proof: MaximumLikelihood | Shrinkage, limits: Limits
 ) -> Strategies:
-    """The limits hold for each play."""
+    """Both players' strategies. Each play is computed on request, within the limits."""
     problem, n = question.problem, question.n
     family = family_of(problem._program) if isinstance(problem, ConvexProblem) else None
     # A certificate may be loaded and played without being checked.

@@ -34,7 +34,7 @@ def sample_sizes(question: Question) -> range:
 
 
 def check_allowed(question: Question, point: Distribution) -> None:
-    """Nature may pick this distribution."""
+    """Check that nature may pick this distribution."""
     check_distribution(point, len(question.problem.outcomes), "Prior")
     if question.distributions:
         require(point in question.distributions, "Prior", "a distribution is not allowed")
@@ -94,7 +94,9 @@ def _loss_polynomial(sizes: range, game: DecisionSet, losses: Losses) -> tuple[P
 def _worst_by_interpolation(
     game: DecisionSet, polynomial: Polynomial, degree: int, bound: UpperBound
 ) -> Fraction:
-    """The least risk is concave in P, so on a cell it lies above the plane through its vertices.
+    """A bound on the worst excess risk, with the least risk replaced by planes.
+
+    The least risk is concave in P, so on a cell it lies above the plane through its vertices.
 
     That plane's coefficient at the histogram h is ``h · lows / degree``.
     """
@@ -114,7 +116,9 @@ def _worst_by_interpolation(
 def _worst_by_variance(
     game: DecisionSet, polynomial: Polynomial, degree: int, bound: UpperBound
 ) -> Fraction:
-    """If each loss is a squared distance to a target, the least risk is at least their variance.
+    """A bound on the worst excess risk, with the least risk replaced by a variance.
+
+    If each loss is a squared distance to a target, the least risk is at least their variance.
 
     The variance is half the mean squared distance between the targets of two independent outcomes.
     Its coefficient at h takes that mean over the ordered pairs of different draws in h.

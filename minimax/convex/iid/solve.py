@@ -35,7 +35,10 @@ _LEAST_SPAN = 2.0**-50  # and below this, the bounds' own grid of 2^-90 would be
 
 
 def require_room(question: Question, budget: Budget) -> None:
-    """The master has a copy of the set for each histogram, and exact chances have n-fold length."""
+    """Refuse a game that cannot fit in memory.
+
+    The master has a copy of the set for each histogram, and exact chances have n-fold length.
+    """
     k, n = len(question.problem.outcomes), question.n
     budget.require(hist.count(k + question.online, n + 1), "histograms", 20_000 * k + 30 * k * n)
 

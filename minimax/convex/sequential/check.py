@@ -37,7 +37,7 @@ def check(question: SeqQuestion, proof: ConvexRecursion, budget: Budget) -> Boun
 
 
 def _at_the_end(game: DecisionSet, proof: ConvexRecursion, h: Histogram) -> Bounds:
-    """W is minus the least total loss in hindsight, so the two bounds on that change places."""
+    """Bounds on W after the last round, where it is minus the least total loss in hindsight."""
     n = sum(h)
     weights = frequencies(h)
     _, minorant = entry(proof.floors, h)

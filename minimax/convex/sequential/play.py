@@ -33,7 +33,7 @@ def strategies(question: Question, proof: ConvexRecursion, limits: Limits) -> St
     k = len(question.problem.outcomes)
 
     def adversary(history: Sequence[object], *decision: object) -> Distribution:
-        """It gains nothing from seeing the learner's point, which the history determines."""
+        """The adversary's chances. It ignores the learner's point, which the history fixes."""
         outcomes = [z for _, z in histories.adversary(history)]
         weights, _ = entry(proof.floors, histogram(outcomes, k))
         return weights

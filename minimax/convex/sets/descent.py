@@ -60,7 +60,7 @@ class Descent:
             return self.project(point - size * gradient)
 
     def _padded(self, entries: Floats) -> Floats:
-        """With zeros for the auxiliary variables."""
+        """The entries, followed by zeros for the auxiliary variables."""
         return np.pad(entries, (0, self._block.size - len(entries)))
 
     def _require_near(self, point: Floats) -> None:

@@ -67,7 +67,9 @@ class DecisionSet:
         self.radius = rational(self._radius(box))
 
     def _radius(self, box: BoundingBox) -> Fraction:
-        """Each side gives ``±w_i <= height + leak * m``, where m is the largest ``|w_j|``.
+        """A bound on the size of every coordinate in the set.
+
+        Each side gives ``±w_i <= height + leak * m``, where m is the largest ``|w_j|``.
 
         One of the left sides is m itself, so ``m <= max(height) / (1 - max(leak))``.
         """

@@ -198,7 +198,10 @@ class Minima:
         return Solver.of_maximum(block, 1, cuts, np.zeros(self.k), self.domain.budget)
 
     def _solve_sum(self, weights: tuple[float, ...], step: float) -> Floats:
-        """Outcomes of weight 0 are left out, since their losses may be infinite at the minimum."""
+        """Minimise a weighted sum of the losses in floats.
+
+        Outcomes of weight 0 are left out, since their losses may be infinite at the minimum.
+        """
         support = _support(weights)
         cost = np.array([weights[z] for z in support]) @ self.block(support).heights
         largest = np.abs(cost).max()

@@ -32,7 +32,7 @@ def how_many(sizes: Sizes, k: int) -> int:
 
 
 def every_count(sizes: Sizes, k: int) -> Iterator[Counts]:
-    """In the order of a rule's table."""
+    """All the counts that samples of these sizes can have, in the order of a rule's table."""
     if len(sizes) == 1:  # a product would first list them all
         return ((histogram,) for histogram in _histograms(sizes[0], k))
     return itertools.product(*(_histograms(n, k) for n in sizes))

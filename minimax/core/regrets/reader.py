@@ -80,7 +80,7 @@ def read_regret(problem: AnyProblem, regret: object) -> Notion | None:
 
 
 def _checked(notion: Notion) -> Notion:
-    """A notion may come from a file, so nothing in it is taken on trust."""
+    """The notion, once validated. It may come from a file, so nothing is taken on trust."""
     if isinstance(notion, Regret):
         return notion
     if notion.name == "user" and notion.transitions is not None and notion.parameter is None:

@@ -163,7 +163,7 @@ def atoms_of(question: AnyBayesQuestion, budget: Budget) -> tuple[list[Fraction]
 
 
 def at_distributions(question: Question, points: Sequence[Distribution], budget: Budget) -> Atoms:
-    """The loss is the excess risk."""
+    """The law of a draw and each action's excess risk, at each of these distributions."""
     laws: list[Laws] = [(point,) for point in points]
     if isinstance(question.problem, ConvexProblem):
         return Atoms(laws, Brier(question.problem, points, budget))

@@ -54,7 +54,7 @@ class _Plays(NamedTuple):
 def risk_at(
     question: Question, strategies: Strategies, parameter: object, budget: Budget
 ) -> Interval:
-    """It is exact, except in a convex game that is not Brier's."""
+    """The learner's risk at one parameter. It is exact, except in a convex game but Brier's."""
     if not question.takes_sample:
         raise InputError(
             f"This is the {question.describe()}, but risk needs a learner that acts once, on a "
@@ -113,7 +113,7 @@ def _of_a_rule(
 
 
 def _require_allowed(question: Question, point: Distribution) -> None:
-    """A learner need not have a play for a sample that the question rules out."""
+    """Refuse a distribution that the question rules out, as the learner may have no play for it."""
     problem = question.problem
     possible = {z for z, chance in zip(problem.outcomes, point) if chance}
     if (

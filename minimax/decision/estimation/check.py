@@ -53,7 +53,7 @@ def check(
 
 
 def _dirichlet_bounds(problem: EstimationProblem, n: int, proof: DirichletEstimator) -> Bounds:
-    """The risk is the excess risk of Brier's loss, so the bounds for that loss hold."""
+    """Bounds on the risk. It is the excess risk of Brier's loss, so that loss's bounds hold."""
     require(problem.loss == "square", "Claim", "the loss is not the square loss")
     require(problem.within == (0, 1), "Claim", "the Dirichlet prior leaves the range")
     require(proof.slack >= 0, "Prior", "its slack is negative")
@@ -151,7 +151,10 @@ class _Game:
     def _joint_chances(
         self, weight: Fraction, p: Distribution
     ) -> Iterator[tuple[Histogram, Fraction | int]]:
-        """Times 2^_BITS. No loss is negative, so less mass can only lower the Bayes risk."""
+        """An atom's weight times the chance of each of the counts, times 2^_BITS.
+
+        It may be rounded down. No loss is negative, so less mass can only lower the Bayes risk.
+        """
         chances, common = cells.chances(p, self.n, budget=self.budget)
         below = weight.denominator * common
         for h, chance in self.budget.watch(chances.items()):
@@ -195,7 +198,10 @@ class _Game:
             yield 1, 0, (self.high - self.low) / self.high
 
     def _square_risk(self) -> Exacts:
-        """``(a - P_z)^2`` is the mean of ``(a - [y=z]) (a - [x=z])``, for two more draws y, x."""
+        """The Bernstein coefficients of the rule's risk under square loss.
+
+        ``(a - P_z)^2`` is the mean of ``(a - [y=z]) (a - [x=z])``, for two more draws y, x.
+        """
         k, n, budget = self.k, self.n, self.budget
         budget.require(len(self.rule) * k * k, "polynomial coefficients", _NUMBER_BYTES)
 
@@ -240,13 +246,13 @@ def _tidied(values: Exacts) -> Exacts:
 
 
 def _least_square_loss(masses: Masses) -> Fraction:
-    """At the mean."""
+    """The least weighted square loss of one estimate, which the mean attains."""
     total, first, second = (sum(mass * value**j for value, mass in masses) for j in range(3))
     return second - Fraction(first**2, total)
 
 
 def _least_absolute_loss(masses: Masses) -> Fraction:
-    """At a median: the first value that has half of the mass at or below it."""
+    """The least weighted absolute loss of one estimate, which a median attains."""
     masses = sorted(masses)
     running = list(itertools.accumulate(mass for _, mass in masses))
     median = next(value for (value, _), below in zip(masses, running) if 2 * below >= running[-1])

@@ -31,7 +31,10 @@ _PRIOR_SHARE = Fraction(3, 4)  # ...which may leave the interval this wide
 
 
 def solve(question: DecisionQuestion, tol: Fraction, budget: Budget) -> Iterable[Proved]:
-    """This is no generator, so that whatever a user's rule raises comes out unchanged."""
+    """The proved intervals, from a plain function that calls the user's code at once.
+
+    A generator would turn a `StopIteration` from the user's code into another error.
+    """
     problem, (n,) = question.problem_as(EstimationProblem), question.sizes
     if isinstance(question, WorstRuleQuestion):
         # Refuse an oversized job before the rule is called on all counts.

@@ -79,7 +79,7 @@ class Space:
 
     @cached_property
     def covered(self) -> Region:
-        """Where a rule's risk must be bounded."""
+        """The region on which a rule's risk must be bounded."""
         if not self.symmetric:
             return self.range
         # Vertex j becomes the uniform distribution on the first j + 1 symbols.

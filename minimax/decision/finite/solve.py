@@ -22,7 +22,10 @@ _CHANCE_BYTES = 60  # an integer without its digits, and the pointers to it
 
 
 def solve(question: DecisionQuestion, tol: Fraction, budget: Budget) -> Iterable[Proved]:
-    """This is no generator, since one would turn a rule's `StopIteration` into another error."""
+    """The proved intervals, from a plain function that calls the user's code at once.
+
+    A generator would turn a `StopIteration` from the user's code into another error.
+    """
     parameters = parameters_of(question, budget)
     if not isinstance(question, WorstRuleQuestion):
         return _minimax(question, parameters, tol, budget)

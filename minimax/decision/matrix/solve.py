@@ -57,7 +57,7 @@ def _pure(loss: Losses, budget: Budget) -> tuple[Fraction, Equilibrium]:
 
 
 def _mixed(loss: Losses, budget: Budget) -> tuple[Fraction, Equilibrium]:
-    """The variables are each row's probability, and last the value v."""
+    """Solve the game by a linear program in each row's probability and, last, the value v."""
     height, width = len(loss), len(loss[0])
     budget.require(height * width, "entries in the linear program", _BYTES_PER_ENTRY, _ADVICE)
 

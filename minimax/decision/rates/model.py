@@ -108,7 +108,7 @@ class Model:
         return tuple(Atom(total[where], *where) for where in sorted(total) if total[where])
 
     def floats(self, rule: Runs) -> Floats:
-        """Each entry is within u of the rule's, or underflows."""
+        """The rule in floats. Each entry is within u of the true one, or underflows."""
         groups, plays = as_groups(rule)
         return np.array([list(map(float, play)) for play in self.budget.watch(plays)]).T[:, groups]
 

@@ -32,7 +32,10 @@ _CHEAP, _AFFORDABLE = 1000, 10**7
 
 
 def solve(question: DecisionQuestion, tol: Fraction, budget: Budget) -> Iterable[Proved]:
-    """This is no generator, since one would turn a rule's `StopIteration` into another error."""
+    """The proved intervals, from a plain function that calls the user's code at once.
+
+    A generator would turn a `StopIteration` from the user's code into another error.
+    """
     model = Model(question, budget)
     if not isinstance(question, WorstRuleQuestion):
         return _minimax(question, model, min(tol / model.unit, _COARSEST))

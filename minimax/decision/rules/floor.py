@@ -23,7 +23,7 @@ _MOST_CORNERS = 16  # of one box. Any of them gives a lower bound.
 
 
 def floor(problem: StatisticalProblem, budget: Budget) -> Fraction:
-    """For a finite problem this is the limit of the minimax risk. Otherwise it may be less."""
+    """A lower bound on the minimax risk at every n. For a finite problem it is the limit."""
     if isinstance(problem, DecisionProblem):
         sets = _with_one_law(problem)
     elif isinstance(problem, RateProblem):

@@ -29,7 +29,7 @@ _BYTES_PER_NUMBER = 150  # a count or a chance, and its place in a row
 def rule_strategies(
     question: DecisionQuestion, rule: Runs, prior: Sequence[tuple[Fraction, Any]]
 ) -> Strategies:
-    """`prior` has ``(weight, parameter)`` pairs, with each parameter as the user knows it.
+    """A rule and a prior of ``(weight, parameter)`` pairs, in the user's own parameters.
 
     For a user's rule it has one pair, whose parameter is the witness.
     """

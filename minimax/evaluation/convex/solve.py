@@ -51,7 +51,10 @@ class _Losses:
 
 
 def solve(question: PlayerQuestion, tol: Fraction, budget: Budget) -> Iterable[Proved]:
-    """This is no generator, since one would turn a learner's `StopIteration` into another error."""
+    """The proved intervals, from a plain function that calls the user's code at once.
+
+    A generator would turn a `StopIteration` from the user's code into another error.
+    """
     if question.iid_data:
         require_room(question, budget)
     given = tabulate(question, budget)

@@ -26,7 +26,10 @@ _GAP_BYTES = 24  # a gap in the arrays that one step makes
 
 
 def solve(question: ForcedQuestion, tol: Fraction, budget: Budget) -> list[Proved]:
-    """This is no generator, since one would turn a user's `StopIteration` into another error."""
+    """The proved intervals, from a plain function that calls the user's code at once.
+
+    A generator would turn a `StopIteration` from the user's code into another error.
+    """
     game, n = question.table_within(budget), question.n
     adversary, regret = Explorer(question, budget), Usual(game, n)
 

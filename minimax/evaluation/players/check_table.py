@@ -35,7 +35,7 @@ class Follower:
         self.play = functools.cache(self._play)
 
     def check_plays(self, game: Game, budget: Budget) -> None:
-        """Each play is a distribution over the actions of each context, tested in integers."""
+        """Check in integers that each play is a distribution over the actions of each context."""
         require(
             len(self._numerators[0]) == len(game.loss), "Learner", "a play has the wrong length"
         )

@@ -13,7 +13,7 @@ Runs = tuple[tuple[Label, int], ...]  # a history, as items with the times that 
 
 
 class ByHistory(Stateful[tuple[Label, ...]]):
-    """Its state is the whole history."""
+    """A function of the history, as a machine whose state is the whole history."""
 
     start = ()
 
@@ -28,7 +28,7 @@ class ByHistory(Stateful[tuple[Label, ...]]):
 
 
 class ByCounts(Stateful[Histogram]):
-    """Its state is the count of each event, and it plays as after the first history that had them.
+    """A machine whose state is each event's count. It plays as after the first such history.
 
     The explorer tries the events in order, so that history is sorted if the game allows it.
     """

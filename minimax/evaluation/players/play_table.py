@@ -80,7 +80,7 @@ def against_sequence(learner: Strategies, sequence: Indices, histories: Historie
 
 
 def _machine_of(machine: PlayerTable, histories: Histories) -> Strategies:
-    """Its states are shown as counts or as histories, if that is what they are."""
+    """The table as a machine, whose states are shown as counts or histories if they are such."""
 
     def learner(history: History) -> object:
         state = state_after(machine, histories.learner(history), history)

@@ -19,7 +19,10 @@ from minimax.statistical.pac.solve import worst_failure
 
 
 def solve(question: WorstPacQuestion, tol: Fraction, budget: Budget) -> Iterable[Proved]:
-    """This is no generator, since one would turn a learner's `StopIteration` into another error."""
+    """The proved intervals, from a plain function that calls the user's code at once.
+
+    A generator would turn a `StopIteration` from the user's code into another error.
+    """
     game, n = question.table_within(budget), question.n
     require_cells(game, n, budget)
     table = tabulate(question, budget)

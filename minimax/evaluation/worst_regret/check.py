@@ -105,7 +105,7 @@ def _against_witness(
     arithmetic: Arithmetic,
     budget: Budget,
 ) -> Exact:
-    """At most the total regret against the proof's adversary."""
+    """A lower bound on the total regret against the proof's adversary."""
     replies = proof.replies
     if replies is None:
         outcomes = proof.sequence or ()
@@ -136,7 +136,7 @@ def _against_witness(
 def _against_any(
     question: WorstRegretQuestion, moves: Moves, arithmetic: Arithmetic, budget: Budget
 ) -> Exact:
-    """At least the total regret against every adversary."""
+    """An upper bound on the total regret against every adversary."""
     if question.adversary == "oblivious" and moves.branches:
         return max(_sequences(moves, question.n, arithmetic.scale, arithmetic.up, budget))
 

@@ -128,7 +128,7 @@ class Moves:
 def moves_of(
     question: WorstRegretQuestion, game: Game, learner: Follower, budget: Budget
 ) -> list[Moves]:
-    """The question's regret is the largest of these."""
+    """The moves of some regrets, of which the question's regret is the largest."""
     problem, notion, signals = question.problem, question.regret, question.partial_feedback
     rows = tuple(range(len(game.loss)))
     if game.fits is not None:

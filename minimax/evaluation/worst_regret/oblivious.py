@@ -41,7 +41,7 @@ class _Round:
             self.costs += (chances * increases).sum(axis=1).tolist()
 
     def outcomes(self, reach: Chances) -> list[int]:
-        """Those that may be chosen."""
+        """The outcomes that the adversary may choose at these nodes."""
         allowed, *others = {self.allowed[node] for node in reach}
         if others:
             raise InputError(

@@ -33,7 +33,7 @@ class Plays:
 
 
 def in_floats(machine: PlayerTable, budget: Budget) -> Plays:
-    """Each is within one rounding, or an underflow, since that is how Python divides integers."""
+    """The plays in floats. Python divides integers to within one rounding, or an underflow."""
     return Plays(_combined(np.true_divide, machine, float, budget))
 
 

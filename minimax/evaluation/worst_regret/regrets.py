@@ -17,7 +17,7 @@ from minimax.numerics.machines.machine import RegretMachine, explore, machine_of
 
 
 def regrets_of(question: WorstRegretQuestion, budget: Budget) -> list[RegretMachine]:
-    """The question's regret is the largest of these."""
+    """Machines for some regrets, of which the question's regret is the largest."""
     table, notion = question.table, question.regret
     if question.realizable:
         return [explore(Alive(table), question.n, budget)]

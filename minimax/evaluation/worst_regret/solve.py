@@ -32,7 +32,10 @@ _SEQUENCE_BYTES = 100
 
 
 def solve(question: WorstRegretQuestion, tol: Fraction, budget: Budget) -> Iterable[Proved]:
-    """This is no generator, since one would turn a learner's `StopIteration` into another error."""
+    """The proved intervals, from a plain function that calls the user's code at once.
+
+    A generator would turn a `StopIteration` from the user's code into another error.
+    """
     question = question.as_played()
     question.table_within(budget)
     learner = Explorer(question, budget)
@@ -74,7 +77,7 @@ def _against_sequences(
         return Proved((regret - error) * unit, (regret + error) * unit, proof)
 
     def intervals() -> Iterator[Proved]:
-        """Trying every sequence is slow, and so are products of fractions, so floats go first."""
+        """Ever narrower intervals. Floats go first, as fractions and all sequences are slow."""
         floats_will_do = 2 * error * unit <= tol
         if error and tries_all:
             greedy = bounds(functools.partial(_fixed_sequence, greedy=True), error)

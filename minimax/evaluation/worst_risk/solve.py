@@ -23,7 +23,10 @@ _COEFFICIENT_BYTES = 200
 
 
 def solve(question: WorstRiskQuestion, tol: Fraction, budget: Budget) -> Iterable[Proved]:
-    """This is no generator, since one would turn a learner's `StopIteration` into another error."""
+    """The proved intervals, from a plain function that calls the user's code at once.
+
+    A generator would turn a `StopIteration` from the user's code into another error.
+    """
     game, n = question.table_within(budget), question.n
     comparators, k = range(len(game.reference)), len(game.face(0))
     if suits_squares(k, n):

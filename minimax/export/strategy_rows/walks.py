@@ -167,7 +167,7 @@ class Walk:
                 )
 
     def _adversary_by_history(self) -> Iterator[Moment]:
-        """After each history that the two strategies reach."""
+        """The adversary's play after each history that the two strategies reach."""
         reacts = self.question.partial_feedback and self.question.adversary == "adaptive"
         if self.question.kind.startswith("worst"):
             reacts = self.strategies.witness is None

@@ -25,7 +25,7 @@ _LONG_TERM = 20  # a term in Python's integers takes as long as so many in NumPy
 
 
 def on_sample(vectors: Rows, counts: Sequence[int], budget: Budget) -> Fraction:
-    """For a sample that has each column so many times."""
+    """n times the complexity of a sample that has each column so many times."""
     used = [(vector, count) for vector, count in zip(vectors, counts) if count]
     if not used:
         return Fraction(0)
@@ -34,7 +34,7 @@ def on_sample(vectors: Rows, counts: Sequence[int], budget: Budget) -> Fraction:
 
 
 def on_distribution(vectors: Rows, chances: Sequence[Fraction], n: int, budget: Budget) -> Fraction:
-    """For n draws with these chances of the columns. What is left is a constant column's."""
+    """n times the complexity under these chances of the columns. The rest is a constant one's."""
     weights, total = whole_numbers(chances)
     law = {vector: weight for vector, weight in zip(vectors, weights) if weight}
     if sum(weights) < total:

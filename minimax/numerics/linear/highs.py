@@ -86,7 +86,7 @@ class FloatProgram:
         free: ArrayLike = False,
         entries: Floats | sparse.sparray | None = None,
     ) -> None:
-        """`entries` has the shape [new column, row]."""
+        """Add variables with these costs. `entries` has the shape [new column, row]."""
         count = len(cost)
         if entries is None:
             entries = np.zeros((count, 0))
@@ -97,7 +97,7 @@ class FloatProgram:
     def add_rows(
         self, entries: Floats | sparse.sparray, lower: ArrayLike = -INF, upper: ArrayLike = INF
     ) -> None:
-        """`entries` has the shape [new row, column]."""
+        """Add constraints with these bounds. `entries` has the shape [new row, column]."""
         count = entries.shape[0]
         lowers = np.broadcast_to(lower, count).astype(float)
         uppers = np.broadcast_to(upper, count).astype(float)

@@ -95,7 +95,10 @@ def _check_question(question: SeqQuestion) -> None:
 
 
 def check_symmetries(game: Game, proof: Recursion) -> None:
-    """Sorting a block is a product of exchanges of neighbours, so each must be a symmetry."""
+    """Check that the proof's blocks and symmetries keep the table.
+
+    Sorting a block is a product of exchanges of neighbours, so each must be a symmetry.
+    """
     symmetries = proof.reduction.symmetries  # which `reduce` has checked
     listed = all(0 <= move < len(symmetries) for move in proof.moves)
     require(listed, "Symmetry", "a move is not among the symmetries")

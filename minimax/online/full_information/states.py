@@ -203,7 +203,7 @@ class States:
 
 
 def _bubble_sort(gaps: Array, block: Indices) -> None:
-    """Its exchanges do not depend on the data, so each is made in all columns at once."""
+    """Sort a block's gaps by exchanges that ignore the data, and so suit all columns at once."""
     for end in range(len(block), 1, -1):
         for f, g in itertools.pairwise(block[:end]):
             less = np.minimum(gaps[f], gaps[g])

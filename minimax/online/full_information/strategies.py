@@ -121,7 +121,7 @@ def _only_value(first_round: Round) -> Fraction:
 
 
 def _require_room(layers: Layers, number_bytes: float) -> None:
-    """A state has the learner's weights and total, two values, and some shorter numbers."""
+    """Refuse strategies that cannot fit: each state has weights, a total and two values."""
     table = layers.table
     slots = max(min(len(actions), len(outcomes)) for actions, outcomes in table.contexts)
     each = (len(table.loss) + 3) * number_bytes + 12 * slots + 4 * len(table.reference)
@@ -163,7 +163,7 @@ def _exact_rounds(
 
 
 def _exact_weights(part: Solved) -> _Weights:
-    """p is over the det, and q over the det times the next round's denominator."""
+    """Whole weights: p over the det, and q over the det times the next round's denominator."""
     if part.learner is None:  # the learner is deterministic, and both of those are 1
         q = np.arange(len(part.context.actions))[:, None] == part.choice
         no_slots = np.zeros((0, len(part.choice)), dtype=np.int64)

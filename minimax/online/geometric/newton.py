@@ -119,7 +119,7 @@ class Newton:
         return best, least
 
     def _noise(self, values: Array) -> float:
-        """A residual below this may be due to rounding, or to pivots that floats did not see."""
+        """The residual below which rounding, or pivots that floats did not see, may be to blame."""
         return _NOISE * (1 + float(np.abs(values).max()))
 
     def _float_stage(self, values: Array) -> Stage:
@@ -185,7 +185,7 @@ class Newton:
         return Estimate(whole, Fraction(1, common), stage, lower, upper)
 
     def _exact_step(self, values: Array, stage: Stage) -> Exacts:
-        """The step is found in floats, for residuals scaled to 1, and V is kept short."""
+        """V, kept short, after a Newton step that floats find for residuals scaled to 1."""
         residuals = stage.values - values
         size = np.abs(residuals).max()
         change = self._change(stage, np.array([float(r / size) for r in residuals]))

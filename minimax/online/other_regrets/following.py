@@ -69,7 +69,7 @@ class Follower:
         return [(self.decision(decision), z) for decision, z in rounds]
 
     def _are_pairs(self, history: History, first_decision: object) -> bool:
-        """A missing decision is read as None, but None may also be a decision's label."""
+        """Whether a history lists pairs. None marks a missing decision, but may be a label too."""
         if first_decision is not None:
             return True
         return None in self._problem.decisions and history[0] not in self._problem.outcomes

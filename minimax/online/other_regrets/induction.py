@@ -82,7 +82,9 @@ def require_rows(rows: int, rounds: int, successor: Ints, budget: Budget) -> Non
 
 
 def in_floats(machine: RegretMachine, layers: list[Ints], budget: Budget) -> Induction:
-    """If each later value is within e of what the plays secure, so is each mean of payoffs.
+    """Backward induction in floats, with a bound on its rounding.
+
+    If each later value is within e of what the plays secure, so is each mean of payoffs.
 
     So the errors of the rounds add up, and they are added exactly.
     """

@@ -52,7 +52,7 @@ class _Player:
 
     @cached_property
     def _solved(self) -> tuple[Follower, list[Ints], induction.Induction]:
-        """A proof holds no values, so the game is solved again, in the same way."""
+        """The game solved again, in the same way, since a proof holds no values."""
         question, bits, budget = self._question, self._proof.bits, Budget(self._limits)
         machine = machine_of(question.problem, question.notion, question.n, budget)
         layers = induction.layers_of(machine.successor, question.n, budget)

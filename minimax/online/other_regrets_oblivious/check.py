@@ -61,7 +61,7 @@ def check(question: SeqQuestion, proof: SequencePlays, budget: Budget) -> Bounds
 
 
 def _nodes(successor: Ints, n: int, most: int, budget: Budget) -> list[_Node]:
-    """Breadth first. Past `most` of them, the plays have the wrong shape anyway."""
+    """The nodes, breadth first. Past `most` of them, the plays have the wrong shape anyway."""
     nodes = [_Node(0, [0], {})]
     for node in budget.watch(nodes):
         if len(nodes) > most:

@@ -40,7 +40,7 @@ class Round:
 
 
 class AdversaryTree:
-    """It has one root or, for pseudo-regret, one for each comparator, with all the others out.
+    """The adversary's nodes. For pseudo-regret each comparator has a root, with the others out.
 
     Attributes
     ----------

@@ -105,7 +105,10 @@ class Adversary:
 
 
 def _where_it_stops(stops: Counter[Memory], steps: Exacts) -> list[dict[Memory, int]]:
-    """`stops` and `steps` are weights, which each state follows in proportion."""
+    """For each state, the chance of each memory at which a walk from it stops.
+
+    `stops` and `steps` are weights, which each state follows in proportion.
+    """
     count = len(steps)
     can_stop = np.isin(np.arange(count), [state for _, state in stops])
     for _ in range(count):

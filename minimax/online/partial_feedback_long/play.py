@@ -76,7 +76,7 @@ class _Players:
         return self.histories.shaped(play)
 
     def adversary(self, history: History, decision: object = None) -> Distribution:
-        """It takes no notice of a deterministic learner's decision."""
+        """The chance of each outcome, which takes no notice of the present decision."""
         moves = self.histories.moves(history)
         if self._of_chain is not None:
             return self._of_chain.play(moves)

@@ -224,7 +224,7 @@ class Plan(NamedTuple):
 
     @classmethod
     def empty(cls, n: int) -> Plan:
-        """It has lists for the time after the last round too, which stay empty."""
+        """A plan with nothing in it. Its lists for the time after the last round stay empty."""
         return cls([[] for _ in range(n + 1)], [[] for _ in range(n + 1)])
 
     @property

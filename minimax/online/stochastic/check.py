@@ -72,7 +72,7 @@ def check(question: SeqQuestion, proof: Stochastic, budget: Budget) -> Bounds:
 
 
 def _refuse_if_endless(forms: FormGame, n: int) -> None:
-    """A short file must not set the checker, which has no limits by default, years of work."""
+    """Refuse a short file that would set the checker, which has no limits, years of work."""
     seen = len({form for row in forms.form_of for form in row})
     if n > _MOST_ROUNDS or math.comb(n + seen, n) > _MOST_STATES:
         raise LimitError(

@@ -266,7 +266,7 @@ class Counts:
 
 
 def _first(marks: Bools) -> Bools:
-    """Only the first mark of each column."""
+    """The marks, with only the first of each column kept."""
     taken = marks[0].copy()
     for row in marks[1:]:
         row &= ~taken

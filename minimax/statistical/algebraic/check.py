@@ -108,7 +108,10 @@ def checked_system(game: Game, n: int, saddle: Saddle, budget: Budget) -> System
 
 
 def in_field(system: System, field: NumberField) -> Enclosure:
-    """A polynomial in the generator is 0 if it is a multiple of the generator's own."""
+    """Enclose a root that is given in a number field.
+
+    A polynomial in the generator is 0 if it is a multiple of the generator's own.
+    """
     count = len(system.saddle.unknowns)
     require(len(field.unknowns) == count, "Field", "each unknown needs a polynomial")
     require(field.generator.degree <= _MOST_FIELD_DEGREE, "Field", "its degree is too high")
@@ -130,14 +133,17 @@ def _horner(polynomial: fmpq_poly, x: arb) -> arb:
 
 
 def _minimal_polynomial(element: fmpq_poly, modulus: fmpq_poly) -> fmpq_poly:
-    """That of the matrix which multiplies by an element, modulo a polynomial."""
+    """An element's minimal polynomial: that of the matrix which multiplies by it."""
     degree = modulus.degree()
     rows = [element.left_shift(power) % modulus for power in range(degree)]
     return fmpq_mat([[row[j] for j in range(degree)] for row in rows]).minpoly()
 
 
 def by_elimination(system: System, elimination: Elimination, bits: int) -> Enclosure:
-    """Krawczyk's test gives a root of the equations, and resultants show what else is 0 there."""
+    """Enclose a root that is given by a box.
+
+    Krawczyk's test gives a root of the equations, and resultants show what else is 0 there.
+    """
     root = krawczyk(system, elimination.equations, bits)
     zeros = set(elimination.equations)
     if not elimination.surplus and not elimination.value:
@@ -190,7 +196,10 @@ def krawczyk(system: System, equations: Sequence[int], bits: int) -> list[arb]:
 
 
 def check_saddle(system: System, root: Enclosure, proof: Root, budget: Budget) -> Bounds:
-    """The true point is a saddle point. The bounds also hold for the strategies that are listed."""
+    """Check that the enclosed root is a saddle point, and return the bounds.
+
+    The true point is a saddle point. The bounds also hold for the strategies that are listed.
+    """
     game = system.game
     entries = [arb(entry) for entry in system.entries(root.unknowns)]
     are_chances = all(entry.is_zero() or entry > 0 for entry in entries[1:])

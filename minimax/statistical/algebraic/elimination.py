@@ -37,7 +37,10 @@ class Size(NamedTuple):
 
 
 def size_of(first: fmpq_mpoly, second: fmpq_mpoly, unknown: int) -> Size:
-    """Sylvester's matrix has b rows of the first polynomial and a rows of the second."""
+    """The size of the resultant of two polynomials, before it is computed.
+
+    Sylvester's matrix has b rows of the first polynomial and a rows of the second.
+    """
     a, b = int(first.degrees()[unknown]), int(second.degrees()[unknown])
     degrees = _degrees(first, second, unknown).values()
     total = int(b * first.total_degree() + a * second.total_degree()) - a * b

@@ -61,7 +61,7 @@ def guesses(game: Game, n: int, rough: Rough, budget: Budget) -> Iterator[System
 
 
 def _merged(rough: Rough, zero: float, radius: float) -> Rough:
-    """The same, with near atoms joined, and with light atoms and tiny coordinates left out."""
+    """The rough saddle with near atoms joined, and light atoms and tiny coordinates left out."""
     weights: list[float] = []
     atoms: list[Floats] = []
     for i in np.argsort(-rough.weights, kind="stable"):

@@ -81,7 +81,7 @@ def _least_refuted_risk(game: Game, n: int, proof: Assignment, budget: Budget) -
 
 
 def _check_count(slots: Sequence[Slot], refutations: int, budget: Budget) -> None:
-    """There is one refutation for each learner. A count that grows too large is not finished."""
+    """Check that each learner has one refutation. A count that grows too large is not finished."""
     learners = 1
     for counts, actions in budget.watch(slots):
         bars = len(actions) - 1

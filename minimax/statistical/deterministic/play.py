@@ -15,7 +15,10 @@ from minimax.statistical.deterministic.proof import Assignment
 
 
 def strategies(question: Question, proof: Assignment, limits: Limits) -> Strategies:
-    """The orderings of a histogram go to the actions in turn, as many to each as its share."""
+    """The proof's deterministic learner.
+
+    The orderings of a histogram go to the actions in turn, as many to each as its share.
+    """
     histories, table = Histories(question), question.table
 
     def learner(sample: Sequence[object]) -> object:

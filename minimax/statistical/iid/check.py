@@ -85,7 +85,7 @@ def check(question: IidQuestion, proof: Sample | Substituted, budget: Budget) ->
 def check_learner(
     game: Game, n: int, learner: Plays, symmetries: Sequence[Symmetry], budget: Budget
 ) -> None:
-    """The learner has a play for every sample that can occur, and respects every symmetry."""
+    """Check that the learner has a play for each sample that can occur, and keeps each symmetry."""
     # A proof lists either the histograms that can occur, or all of them.
     possible = _samples(game, n, budget) if _has_enough(game, n, learner) else {}
     if not possible or learner.keys() != possible.keys():
@@ -122,7 +122,7 @@ def check_prior(question: Question, game: Game, prior: Prior, budget: Budget) ->
 
 
 def check_allowed(question: Question, game: Game, point: Distribution) -> None:
-    """Nature may choose this distribution."""
+    """Check that nature may choose this distribution."""
     check_distribution(point, game.outcome_count, "Prior")
     require(game.allows(point), "Prior", "a distribution is not allowed, as no hypothesis fits it")
     if question.distributions is not None:
@@ -254,7 +254,7 @@ def risk(game: Game, n: int, learner: Plays, point: Distribution, budget: Budget
 def check_covers(
     game: Game, covers: Sequence[Cover], symmetries: Sequence[Symmetry], budget: Budget
 ) -> None:
-    """Each comparator has a cover or is the image of one that has.
+    """Check that each comparator has a cover, or is the image of one that has.
 
     A symmetric learner has the same worst case against a comparator and against its images.
     """
@@ -307,7 +307,7 @@ def _against(
 
 
 def _play(learner: Plays, counts: Histogram) -> Play:
-    """A user's learner is listed only on the samples that can occur, so this may be missing."""
+    """The play after these counts. A user's learner lacks one for a sample that cannot occur."""
     require(counts in learner, "Learner", "it has no play for a sample that can occur")
     return learner[counts]
 

@@ -106,7 +106,7 @@ def _without_the_sample(space: Space, budget: Budget) -> Bracket:
 
 
 def _against_a_list(game: Points, width: Fraction) -> Iterator[Bracket]:
-    """The game is then one linear program. Floats go first only if it is large."""
+    """Solve the game as one linear program, as P is on a list. Floats go first if it is large."""
     space = game.space
     if not method_choice.is_small(space.size, space.n) or len(game.cuts) > _FEW_DISTRIBUTIONS:
         for stage in double_oracle(game, width, cheap_first=True):

@@ -43,7 +43,7 @@ class Cut(NamedTuple):
 
     @classmethod
     def of_excess_risk(cls, table: Table, point: Distribution) -> Cut:
-        """An action costs its risk, and the base is the least risk of a comparator."""
+        """The cut in which an action costs its risk, and the base is a comparator's least risk."""
         return cls(point, [dot(point, row) for row in table.loss], table.best(point))
 
 

@@ -39,7 +39,7 @@ def strategies(question: Question, proof: MajorityVote, limits: Limits) -> Strat
 
 
 def _uniform_prior(m: int) -> Prior:
-    """Every labelling is equally likely, and under each so is every point."""
+    """The prior in which every labelling is equally likely, and under each so is every point."""
     if power(2, m) > PRIOR_ATOMS:
         raise LimitError(
             f"The prior has 2^{m} atoms, and at most {PRIOR_ATOMS:,} can be listed. It draws a "

@@ -94,7 +94,10 @@ class Splitter:
         return result.reshape(front.shape).swapaxes(0, axis)
 
     def _blocks(self, degree: int, share: Fraction) -> list[_Block]:
-        """Row y has the law of how many of y draws are kept, each with the chance `share`."""
+        """The matrix that restricts coefficients to a part of an axis, in blocks.
+
+        Row y has the law of how many of y draws are kept, each with the chance `share`.
+        """
         # Weights that count lie within 11 standard deviations, each at most sqrt(degree) / 2.
         self.budget.require(degree * (11 * degree**0.5 + _ROWS), "weights for splitting a box", 8)
         keep, lose = float(share), float(1 - share)

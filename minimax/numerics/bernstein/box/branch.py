@@ -24,7 +24,7 @@ _SIZE = 2  # no coefficient is larger: the root's are about 1 at most, and split
 
 
 class Partition(NamedTuple):
-    """No leaf has a coefficient above ``top + error``."""
+    """A tree of cells, in which no leaf has a coefficient above ``top + error``."""
 
     steps: Steps
     top: float

@@ -57,7 +57,7 @@ def at_most(
 
 
 def _in_half(points: list[Place], axis: int, half: int) -> list[Place]:
-    """Those of the points that lie in one half of a cell, in that half's coordinates."""
+    """The points that lie in one half of a cell, in that half's coordinates."""
     moved = [(*point[:axis], 2 * point[axis] - half, *point[axis + 1 :]) for point in points]
     return [point for point in moved if 0 <= point[axis] <= 1]
 

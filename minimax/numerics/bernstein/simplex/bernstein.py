@@ -133,7 +133,10 @@ def split_error(degree: int) -> Fraction:
 def _split_matrix(
     k: int, degree: int, i: int, j: int, t: Fraction, *, budget: Budget
 ) -> sparse.csr_array:
-    """Row H has the chance that m of its draws of j become draws of i, at H + m (e_i - e_j)."""
+    """The matrix that takes a cell's coefficients to those of one side of a split.
+
+    Row H has the chance that m of its draws of j become draws of i, at H + m (e_i - e_j).
+    """
     draws = histograms(k, degree)[:, j]
     beside = neighbours(k, degree, budget=budget)[:, i, j]
     starts = np.concatenate([[0], np.cumsum(draws + 1)])
