@@ -14,7 +14,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from minimax.base.arrays import Array, Integers
+from minimax.base.arrays import Array, Exacts, Integers
 from minimax.base.budget import Budget
 from minimax.base.errors import InputError, show
 
@@ -87,7 +87,7 @@ def _short(data: bytes, width: int, budget: Budget) -> Array:
     return words.view(f"<i{size}") >> 8 * (size - width)
 
 
-def _long(data: bytes, width: int, budget: Budget) -> Array:
+def _long(data: bytes, width: int, budget: Budget) -> Exacts:
     count = len(data) // width
     budget.require(count, "integers of a certificate", _OBJECT_BYTES + width)
     entries = np.empty(count, dtype=object)

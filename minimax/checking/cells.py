@@ -25,7 +25,7 @@ from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from minimax.base.arrays import Array, Ints
+from minimax.base.arrays import Array, Exacts, Ints
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution, Histogram, orderings
 from minimax.checking.basics import require, whole_numbers
@@ -376,7 +376,7 @@ def _after(cell: Cell, degree: int, move: Move, budget: Budget) -> Cell:
     return Cell(maxima[draws[i] == 0], cell.scale, cell.vertices[1:])  # unlocated ones are alike
 
 
-def whole_simplex(coefficients: Coefficients | Array, k: int, located: bool = False) -> Cell:
+def whole_simplex(coefficients: Coefficients | Exacts, k: int, located: bool = False) -> Cell:
     exact = np.array(coefficients, dtype=object)
     numerators, scale = whole_numbers(exact.ravel())
     values = np.array(numerators, dtype=object).reshape(exact.shape)
@@ -396,7 +396,7 @@ def part(cell: Cell, degree: int, i: int, j: int, t: Fraction, budget: Budget) -
     stay = t.numerator
     leave = t.denominator - t.numerator
 
-    def mix(own: Array, other: Array) -> Array:
+    def mix(own: Exacts, other: Exacts) -> Exacts:
         return own + other if stay == leave else stay * own + leave * other  # at 1/2 both are 1
 
     draws = _draws(k, degree)[j]

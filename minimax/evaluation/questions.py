@@ -98,9 +98,7 @@ class PlayerQuestion(ScoringQuestion):
     @property
     def player(self) -> UserLearner:
         if self.learner is None:
-            raise InputError(
-                f"There is no {self.noun} to call, as a proof keeps only its plays."
-            )
+            raise InputError(f"There is no {self.noun} to call, as a proof keeps only its plays.")
         return self.learner
 
     @cached_property

@@ -61,7 +61,7 @@ def build(k: int, n: int, *, budget: Budget = UNLIMITED) -> Ints:
 histograms = kept(32)(build)
 
 
-def _next_tails(tails: Array) -> tuple[Array, Array]:
+def _next_tails(tails: Ints) -> tuple[Ints, Ints]:
     """After a tail t, the next is one of 0 to t. For each of those: whose it is, and which."""
     choices = tails + 1
     parents = np.repeat(np.arange(len(tails)), choices)
@@ -70,7 +70,7 @@ def _next_tails(tails: Array) -> tuple[Array, Array]:
 
 
 @functools.lru_cache(maxsize=16)
-def _fewer(k: int, size: int) -> Array:
+def _fewer(k: int, size: int) -> Ints:
     """``[i, s]``: the number of histograms of i outcomes with fewer than s draws.
 
     An entry that overflows belongs to a list that is too long to build, so it is never read.
@@ -82,7 +82,7 @@ def _fewer(k: int, size: int) -> Array:
     return table
 
 
-def _skipped(tails: Array) -> Array:
+def _skipped(tails: Ints) -> Ints:
     """For each tail, last first: the histograms that agree before it, but have a smaller one."""
     k = tails.shape[-1] + 1
     size = 1 << int(tails.max(initial=1)).bit_length()  # a power of 2, so that tables are shared
@@ -95,7 +95,7 @@ def rank(counts: Ints) -> Ints:
     return _skipped(tails).sum(axis=-1)
 
 
-def successors(counts: Array, *, budget: Budget = UNLIMITED) -> Array:
+def successors(counts: Ints, *, budget: Budget = UNLIMITED) -> Ints:
     """``[h, z]``: the position of h + e_z among the histograms with one more draw."""
     result = np.empty(counts.shape, dtype=np.int64)
     rows = 1 + _BLOCK // counts.shape[1]
@@ -115,13 +115,13 @@ def up(k: int, n: int, *, budget: Budget = UNLIMITED) -> Ints:
     return successors(histograms(k, n, budget=budget), budget=budget)
 
 
-def permuted(counts: Array, permutation: Sequence[int] | Array) -> Array:
+def permuted(counts: Ints, permutation: Sequence[int] | Array) -> Ints:
     """The position of each histogram after outcome z is renamed ``permutation[z]``."""
     return rank(counts[:, np.argsort(permutation)])
 
 
 @kept(32)
-def orderings(k: int, n: int, *, budget: Budget = UNLIMITED) -> Array:
+def orderings(k: int, n: int, *, budget: Budget = UNLIMITED) -> Exacts:
     """The multinomial coefficient of each histogram, as Python integers.
 
     It is the product of the ways to choose each tail from the one before.
@@ -189,7 +189,7 @@ def chances_of(points: Floats, counts: Ints, log_orderings: Floats) -> Floats:
     return result
 
 
-def exact_probabilities(numerators: Sequence[int], n: int, budget: Budget = UNLIMITED) -> Array:
+def exact_probabilities(numerators: Sequence[int], n: int, budget: Budget = UNLIMITED) -> Exacts:
     """The chance of each histogram times ``sum(numerators) ** n``, as Python integers."""
     counts = histograms(len(numerators), n, budget=budget)
     impossible = counts[:, [not weight for weight in numerators]].any(axis=1)

@@ -12,7 +12,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Exacts, Floats, Ints
 
 INT64_SAFE = 2**62  # two numbers below this can be added in int64
 # `ratio` cuts its quotients to this size, so that a product of three of them is still a float.
@@ -60,7 +60,7 @@ def pieces(count: int, products: int, left_bits: int, right_bits: int) -> Iterat
     return (slice(start, start + step) for start in range(0, count, step))
 
 
-def wrapped(values: Array) -> Array:
+def wrapped(values: Array) -> Ints:
     """Integers modulo 2^64, as int64. Sums and products of these are exact modulo 2^64."""
     if values.dtype == object:
         return (values & (_WORD - 1)).astype(np.uint64).view(np.int64)
@@ -84,13 +84,13 @@ class Short:
 
     LIMIT = 2**110
 
-    def __init__(self, estimates: Array, residues: Array) -> None:
+    def __init__(self, estimates: Floats, residues: Ints) -> None:
         low = residues.astype(float)
         self._high = np.rint((estimates - low) * 2.0**-64)
         self.floats = self._high * 2.0**64 + low
         self.residues = residues
 
-    def long(self) -> Array:
+    def long(self) -> Exacts:
         """The numbers as Python integers."""
         low = self.residues.astype(object)
         if not self._high.any():
@@ -99,14 +99,14 @@ class Short:
         return (high << 64) + low
 
 
-def long(numbers: Array | Short) -> Array:
+def long(numbers: Exacts | Short) -> Exacts:
     """Integers in either form, as an array."""
     if isinstance(numbers, Short):
         return numbers.long()
     return numbers
 
 
-def ratio(numerators: Array, denominators: Array | int) -> Array:
+def ratio(numerators: Array, denominators: Array | int) -> Floats:
     """Quotients of integers of any length as finite floats. The denominators are positive.
 
     A result r below `RATIO_LIMIT` in size is within three roundings of its quotient, plus 2^-1074

@@ -12,7 +12,7 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Bools, Ints
 from minimax.base.budget import Budget
 from minimax.numerics.integers import INT64_SAFE, lengthened
 
@@ -93,7 +93,7 @@ class Numbering:
         places[numbers] = np.arange(len(numbers))
         return numbers, places[before:]
 
-    def _words(self, vectors: Array) -> Array:
+    def _words(self, vectors: Array) -> Ints:
         """``[word, vector]``"""
         return self._digit_values @ vectors.astype(np.int64, copy=False)
 
@@ -101,14 +101,14 @@ class Numbering:
 class _HashTable:
     """Open addressing: a key's number is in the first slot, from its home on, that was empty."""
 
-    def __init__(self, words: Array, budget: Budget) -> None:
+    def __init__(self, words: Ints, budget: Budget) -> None:
         """The columns of `words` are distinct keys, which get the first numbers."""
         self.budget = budget
         self.count = words.shape[1]
         self._words = words  # [word, number]
         self._slots = np.zeros(0, dtype=np.int32)
 
-    def numbers(self, words: Array) -> tuple[Array, Array]:
+    def numbers(self, words: Ints) -> tuple[Array, Array]:
         self._make_room(self.count + words.shape[1])
         numbers = np.empty(words.shape[1], dtype=np.int32)
         pending = np.arange(len(numbers))  # the keys that are still looking
@@ -130,18 +130,18 @@ class _HashTable:
             probes = probes.take(others) + 1
         return numbers, np.concatenate(fresh)
 
-    def _claim(self, probes: Array, marks: Array) -> Array:
+    def _claim(self, probes: Ints, marks: Array) -> Bools:
         """Write distinct marks into slots. Of rivals for one slot, just one finds its own there."""
         self._slots.put(probes, marks, mode="wrap")
         return self._slots.take(probes, mode="wrap") == marks
 
-    def _add(self, words: Array, probes: Array) -> None:
+    def _add(self, words: Ints, probes: Ints) -> None:
         end = self.count + len(probes)
         self._words[:, self.count : end] = words
         self._slots.put(probes, np.arange(self.count, end, dtype=np.int32), mode="wrap")
         self.count = end
 
-    def _homes(self, words: Array) -> Array:
+    def _homes(self, words: Ints) -> Ints:
         """Each key's first slot: the top bits of a product modulo 2^64."""
         unsigned = words.view(np.uint64)
         mixed = unsigned[0] * _GOLDEN

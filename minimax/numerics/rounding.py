@@ -13,7 +13,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Floats, Ints
 from minimax.base.numbers import Distribution
 
 
@@ -47,7 +47,7 @@ def shares(weights: Array, total: int) -> Array:
     return counts.reshape(weights.shape)
 
 
-def _nearest_in_floats(rows: Array, total: int) -> Array:
+def _nearest_in_floats(rows: Floats, total: int) -> Ints:
     rows = np.maximum(rows, 0.0)
     sums = rows.sum(axis=1, keepdims=True)
     if not np.isfinite(sums).all():

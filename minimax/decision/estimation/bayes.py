@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array, Floats
+from minimax.base.arrays import Array, Exacts, Floats, Ints
 from minimax.core.proof import Prior
 from minimax.decision.estimation.space import Space
 from minimax.numerics import histograms as hist
@@ -34,7 +34,7 @@ class Atoms(NamedTuple):
     weights: Floats  # [atom]
     points: Floats  # [atom, vertex]
 
-    def without(self, dropped: int | Array) -> Atoms:
+    def without(self, dropped: int | Ints) -> Atoms:
         weights = np.delete(self.weights, dropped)
         return Atoms(weights / weights.sum(), np.delete(self.points, dropped, axis=0))
 
@@ -109,7 +109,7 @@ def proved_risk(space: Space, prior: Prior, exact: bool = False) -> Fraction:
     return Fraction(math.floor(local * 2**_VALUE_BITS), 2**_VALUE_BITS) * space.unit
 
 
-def _variances(space: Space, joint: Array, truths: Array, exact: bool) -> Fraction:
+def _variances(space: Space, joint: Exacts, truths: Exacts, exact: bool) -> Fraction:
     """The sum, over counts, of their chance times the posterior variance."""
     assert not space.symmetric
     lengths = (truths**2).sum(axis=1)
@@ -121,7 +121,7 @@ def _variances(space: Space, joint: Array, truths: Array, exact: bool) -> Fracti
     return total
 
 
-def medians(space: Space, joint: Array, truths: Array) -> Array:
+def medians(space: Space, joint: Floats, truths: Floats) -> Floats:
     """Each group's posterior median, for ``joint[counts, atom]`` and ``truths[atom, estimate]``."""
     return _medians(*_posteriors(space, joint, truths))
 

@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array, Floats, Ints
+from minimax.base.arrays import Array, Bools, Exacts, Floats, Ints
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution
 from minimax.core.proof import Cells
@@ -35,7 +35,7 @@ _STEP_WORK, _ENTRY_WORK = 2e-4, 1e-7
 
 
 def bound(
-    terms: Array,
+    terms: Floats,
     shape: Floats,
     degree: int,
     budget: Budget,
@@ -61,7 +61,7 @@ def bound(
 
 
 def at_most(
-    terms: Array,
+    terms: Exacts,
     level: int,
     touching: Sequence[Distribution],
     shape: Floats,
@@ -109,7 +109,7 @@ class _Batch(NamedTuple):
     cells: Ints  # their numbers in the tree
     tags: Array  # the guide's
 
-    def only(self, chosen: Array | list[int]) -> _Batch:
+    def only(self, chosen: Ints | list[int]) -> _Batch:
         """The cells at these places, which rise."""
         places = np.full(len(self.cells), -1)
         places[chosen] = np.arange(len(chosen))
@@ -123,7 +123,7 @@ class _Batch(NamedTuple):
             self.tags[chosen],
         )
 
-    def with_magnitudes(self, which: Array | slice) -> Array:
+    def with_magnitudes(self, which: Bools | slice) -> Array:
         """The settled polynomials, plus the absolute values of these terms' coefficients."""
         total = self.settled.copy()
         owners, starts = np.unique(self.owners[which], return_index=True)

@@ -13,7 +13,7 @@ from fractions import Fraction
 import numpy as np
 from flint import fmpq
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Exacts
 from minimax.base.budget import Budget
 from minimax.checking.basics import dot, require
 from minimax.core.decisions.base import Box
@@ -73,7 +73,7 @@ def largest_risk(
 
 def _on_cube(
     proof: RateRisk, sizes: Sequence[int], loss: Sequence[Sequence[Fraction]], budget: Budget
-) -> Array:
+) -> Exacts:
     """The coefficients for all rates from 0 to 1: a constant's part, and one for each slope."""
     shape = [n + 1 for n in sizes]
     budget.require(
@@ -94,7 +94,7 @@ def _on_cube(
     return total
 
 
-def _one_more_draw(cell: Array, axis: int, budget: Budget, times_rate: bool = False) -> Array:
+def _one_more_draw(cell: Exacts, axis: int, budget: Budget, times_rate: bool = False) -> Exacts:
     """The same polynomial with one degree more, or its product with this axis's rate.
 
     Given y successes in d draws, the last was one with chance y / d, and left y - 1 for the others.
@@ -137,7 +137,7 @@ def _split(cell: Array, axis: int, t: Fraction, budget: Budget) -> tuple[Array, 
     return lower, upper
 
 
-def _below_tangent(cell: Array, point: Sequence[Fraction], budget: Budget) -> Fraction:
+def _below_tangent(cell: Exacts, point: Sequence[Fraction], budget: Budget) -> Fraction:
     """A concave function lies below its tangent plane, which is highest at a corner."""
     require(len(point) == cell.ndim, "Cells", "a point of tangency has the wrong length")
     require(all(0 <= t <= 1 for t in point), "Cells", "a point of tangency lies outside its cell")
@@ -154,12 +154,12 @@ def _below_tangent(cell: Array, point: Sequence[Fraction], budget: Budget) -> Fr
     return top
 
 
-def _derivative(cell: Array, axis: int, budget: Budget) -> Array:
+def _derivative(cell: Exacts, axis: int, budget: Budget) -> Array:
     degree = cell.shape[axis] - 1
     return _one_more_draw(np.diff(cell, axis=axis) * degree, axis, budget)
 
 
-def _value(cell: Array, point: Sequence[Fraction], budget: Budget) -> Fraction:
+def _value(cell: Exacts, point: Sequence[Fraction], budget: Budget) -> Fraction:
     for axis, t in enumerate(point):
         _, above = _split(cell, axis, t, budget)
         cell = above.take([0], axis)

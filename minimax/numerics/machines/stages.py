@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 from flint import fmpq, fmpz
 
-from minimax.base.arrays import Array, Bools, Floats, Ints
+from minimax.base.arrays import Array, Bools, Exacts, Floats, Ints
 from minimax.base.budget import Budget
 from minimax.numerics.integers import ratio
 from minimax.numerics.machines.machine import RegretMachine
@@ -75,11 +75,11 @@ class FloatStages:
             self._kernel = Games(machine.loss.tolist(), machine.largest, budget)
             self._basis = np.zeros(len(machine.successor), dtype=np.intp)  # each state's last one
 
-    def solve(self, states: Ints, later: Array) -> Stage:
+    def solve(self, states: Ints, later: Floats) -> Stage:
         parts = batches(self._machine, states, self._budget)
         return joined([self._solve_batch(part, later) for part in parts])
 
-    def _solve_batch(self, states: Ints, later: Array) -> Stage:
+    def _solve_batch(self, states: Ints, later: Floats) -> Stage:
         """The rounding bound, for M at least 1 and at least every |w| and |A|, is as follows.
 
         `ratio` makes three roundings in each of `loss` and `extra`, which are at most 1, and the
@@ -111,7 +111,7 @@ class FloatStages:
 
     def _shared_plays(
         self, kernel: Games, states: Ints, w: Floats, allowed: Bools
-    ) -> tuple[Array, Array]:
+    ) -> tuple[Floats, Floats]:
         """``q[decision, state]`` and ``p[outcome, state]``, for ``w[outcome, state]``."""
         # Two losses differ by at most 2, so an outcome that is 3 below the best is never played.
         w = w - w.max(axis=0, where=allowed, initial=-np.inf)
@@ -124,7 +124,7 @@ class FloatStages:
         return q, normalised(p, allowed)
 
 
-def exact_stage(machine: RegretMachine, states: Ints, later: Array, budget: Budget) -> Stage:
+def exact_stage(machine: RegretMachine, states: Ints, later: Exacts, budget: Budget) -> Stage:
     """The games solved in rationals, in units. `later` and the values hold ``fmpq``."""
     decisions, outcomes = machine.loss.shape
     values = np.full(len(states), fmpq(0), dtype=object)

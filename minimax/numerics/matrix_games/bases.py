@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Floats, Ints
 from minimax.base.budget import Budget
 from minimax.numerics.integers import RATIO_LIMIT, integers, lengthened, pieces, ratio, wrapped
 
@@ -132,7 +132,7 @@ class Bases:
         self._register(_Variables(basic, nonbasic, 1 + all_slacks - 2 ** (k + best)))
         self._store(integers([[probability, *slacks, height]]), np.ones(1, dtype=np.int64))
 
-    def step(self, basis: Array, entering: Array) -> Array:
+    def step(self, basis: Ints, entering: Ints) -> Array:
         """The basis that follows each of `basis` when its variable in `entering` enters."""
         following = self._next[basis, entering]
         if following.min() == UNKNOWN:
@@ -190,7 +190,7 @@ class Bases:
                 tied = _least(tied, perturbation, column)
         return tied[0]
 
-    def _eliminate(self, b: Array, i: Array, j: Array) -> tuple[Array, Array]:
+    def _eliminate(self, b: Ints, i: Ints, j: Ints) -> tuple[Array, Array]:
         """The tableaux and dets after a fraction-free pivot on entry (i, j) of each basis b."""
         old = self._tableau[b]  # [pivot, row, column]
         det = self.det[b]
@@ -244,7 +244,7 @@ class Bases:
         self.bits = max(self.bits, (int(det.max()) * self.size).bit_length())
         self.count = new.stop
 
-    def _duals(self, tableau: Array, basic: Array, nonbasic: Array) -> tuple[Array, Array]:
+    def _duals(self, tableau: Array, basic: Ints, nonbasic: Ints) -> tuple[Array, Array]:
         """The `support` and the `duals` of some bases, with the basis as the first axis.
 
         The objective ``h + p · w`` is a combination of the rows for p and for h. In it, the
@@ -264,7 +264,7 @@ class Bases:
         by_variable[:, -1] = terms[:, -1]
         return np.minimum(support, k - 1), by_variable[:, k:]
 
-    def _in_floats(self, duals: Array, det: Array) -> Array:
+    def _in_floats(self, duals: Array, det: Array) -> Floats:
         """``duals / det``, in the units in which the table, w and the value are divided by `size`.
 
         So q's weights on w are multiplied by the size, and h is divided by it.

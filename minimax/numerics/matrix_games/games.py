@@ -55,7 +55,7 @@ class _Prices(NamedTuple):
     noise: Array | int  # [game]: a residual above this is surely positive
 
     @classmethod
-    def of(cls, duals: Array, residuals: Array, noise: Array | int = 0) -> _Prices:
+    def of(cls, duals: Array, residuals: Array, noise: Floats | int = 0) -> _Prices:
         return cls(duals, residuals, np.maximum.reduce(residuals), noise)
 
 
@@ -97,7 +97,7 @@ class Games:
         # If a dual was cut, none of this holds. Then N is infinite, and so is the noise.
         self._noise = 2 * (self.rows + 2) * (self.bases.slots + self.rows + 12) * U
 
-    def solve(self, w: Array, basis: Ints) -> tuple[Array, float]:
+    def solve(self, w: Floats, basis: Ints) -> tuple[Floats, float]:
         """The values in floats, and a proved bound on their error, which may be infinite.
 
         w may err by ``4 u scale``, which moves a value by no more than that.
@@ -123,13 +123,13 @@ class Games:
         rounding = 8 * (self.rows + self.bases.slots + 12) * U * (scale + 2)
         return value, excess + rounding
 
-    def plays(self, w: Array, basis: Ints) -> Plays:
+    def plays(self, w: Floats, basis: Ints) -> Plays:
         """Plays that are optimal but for rounding."""
         prices, _ = self._optimise(w, basis)
         p = self.bases.float_duals[VALUE, :-1].take(basis, axis=1)
         return Plays.near(prices.duals[:VALUE], self.bases.support.take(basis, axis=1), p)
 
-    def _optimise(self, w: Array, basis: Ints) -> tuple[_Prices, float]:
+    def _optimise(self, w: Floats, basis: Ints) -> tuple[_Prices, float]:
         """Walk in floats. The final bases' duals and largest residuals, and the scale."""
         scale = max(1.0, float(w.max()), -float(w.min()))
         prices = self._price_floats(w, scale, basis)
@@ -143,7 +143,7 @@ class Games:
         self._walk(basis, np.arange(len(basis)), prices, price)
         return prices, scale
 
-    def solve_exact(self, w: Payoffs, basis: Ints, rows: int | slice) -> Array | Short:
+    def solve_exact(self, w: Payoffs, basis: Ints, rows: int | slice) -> Exacts | Short:
         """Rows of (q, v) exactly, times the final basis's det and the denominator of w."""
         floats = w.floats()
         scale = 2 + float(np.abs(floats).max())
@@ -201,7 +201,7 @@ class Games:
             return math.inf
         return 2.0 * unit * self.bases.widest * self._noise * scale
 
-    def _estimates(self, duals: Array, rows: int | slice, w: Payoffs, basis: Ints) -> Floats:
+    def _estimates(self, duals: Floats, rows: int | slice, w: Payoffs, basis: Ints) -> Floats:
         """The numerators of (q, v) in floats, for a reach below 2^62, which lets `Short` hold them.
 
         An entry errs by ``(S + 10) u N scale``, and scaling adds six roundings. That is less than
@@ -296,7 +296,7 @@ class Games:
         np.negative(duals[:VALUE], out=residuals[self.columns :])
         return residuals
 
-    def _price_floats(self, w: Array, scale: float, basis: Ints) -> _Prices:
+    def _price_floats(self, w: Floats, scale: float, basis: Ints) -> _Prices:
         weights = self.bases.float_duals.take(basis, axis=2, mode="clip")
         duals = np.einsum("isg,sg->ig", weights, self._inputs(w, 1.0, basis))
         residuals = self._blank_residuals(duals)

@@ -49,7 +49,7 @@ class Revised:
         self._perturbed = np.append(shifts, 1)
         self._tight = (table - shifts[:, None]).argmin(axis=0)  # [outcome]: the row that bounds h
 
-    def solve(self, w: Floats, basis: Ints) -> tuple[Array, float]:
+    def solve(self, w: Floats, basis: Ints) -> tuple[Floats, float]:
         """The values, and a proved bound on their error, as in `Games.solve`."""
         lower, upper = self.plays(w, basis).bounds(self.table, w)
         # The bounds allow for the roundings here. The rest is room for a proof to round its plays.

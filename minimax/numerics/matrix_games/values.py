@@ -29,7 +29,7 @@ class Exact:
         self._long: Exacts = np.zeros(count, dtype=object)  # the numerators, unless they are short
         self._short = False
 
-    def put(self, places: Ints, numerators: Array | Short) -> None:
+    def put(self, places: Ints, numerators: Exacts | Short) -> None:
         """Set some values. Those that are read together must be put in the same form."""
         self._short = isinstance(numerators, Short)
         if isinstance(numerators, Short):
@@ -42,7 +42,7 @@ class Exact:
         if self.denominator < Short.LIMIT:
             self.residues[places] = wrapped(numerators)
 
-    def numerators(self, places: Ints) -> Array:
+    def numerators(self, places: Ints) -> Exacts:
         """Some numerators, as Python integers."""
         if not self._short:
             return self._long.take(places)
@@ -75,12 +75,12 @@ class Payoffs(NamedTuple):
         """w over the size. A value is at most |w| + 1, so the error is below ``5 u (|w| + 2)``."""
         return shifted(self.values.floats, self.places, self.shift, self.values.size)
 
-    def numerators(self) -> Array:
+    def numerators(self) -> Exacts:
         """w times the denominator, as Python integers."""
         shift = self.shift.astype(object) * self.values.denominator
         return self.values.numerators(self.places) - shift
 
-    def residues(self) -> tuple[Array, np.int64]:
+    def residues(self) -> tuple[Ints, np.int64]:
         """The numerators and the denominator, modulo 2^64."""
         denominator = np.int64((self.values.denominator + 2**63) % 2**64 - 2**63)
         shift = wrapped(self.shift) * denominator

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Exacts, Ints
 from minimax.base.budget import Budget
 from minimax.base.numbers import Indices
 from minimax.numerics import histograms as hist
@@ -65,7 +65,7 @@ class Layout:
         self.place = self.row_of[hist.up(k, degree - 1, budget=budget)[once]]
 
     def highest(
-        self, numerators: Array, denominator: int, factors: Array, scale: int, budget: Budget
+        self, numerators: Exacts, denominator: int, factors: Ints, scale: int, budget: Budget
     ) -> Fraction:
         """The largest coefficient of a polynomial plus squares, exactly.
 

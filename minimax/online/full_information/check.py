@@ -172,7 +172,7 @@ def _forced_by_replying(game: Game, loss: Array, batch: Batch) -> Bools:
     """``[state]``: whether in some context every action has a reply that forces the value."""
     needed = batch.values[:, None] - batch.later + batch.leader_losses.astype(object) * batch.scale
 
-    def has_reply(action: int, outcomes: list[int]) -> Array:
+    def has_reply(action: int, outcomes: list[int]) -> Bools:
         enough = loss[action, outcomes].astype(object) * batch.scale >= needed[:, outcomes]
         return (enough & batch.possible[:, outcomes]).any(axis=1)
 

@@ -37,7 +37,7 @@ class Solved:
     learner: Array | None = None  # [action, game]: the numerators of q, if they were asked for
 
     @functools.cached_property
-    def values(self) -> Array:
+    def values(self) -> Exacts:
         """The numerators as Python integers."""
         return long(self.numerators)
 
@@ -103,7 +103,7 @@ class IntegerPass(Pass):
         backward(layers.n, Exact(len(self.states), self.size), step, self.budget)
         return found
 
-    def _exact_best(self, parts: list[list[Solved]], later: int) -> tuple[Array | Short, int]:
+    def _exact_best(self, parts: list[list[Solved]], later: int) -> tuple[Exacts | Short, int]:
         """The largest value over the contexts at each state, and the common denominator."""
         dets: set[int] = set()
         for batches in parts:
@@ -153,12 +153,12 @@ class IntegerPass(Pass):
         self.budget.require(count, "long fractions", bits / 2, ROUNDED_ADVICE)
         sign = -1 if self.states.for_learner else 1  # ceil(x) = -floor(-x)
 
-        def rounded(part: Solved) -> Array:
+        def rounded(part: Solved) -> Exacts:
             return sign * ((sign << bits) * part.values // (part.dets.astype(object) * later))
 
         return self._largest(parts, rounded)
 
-    def _largest(self, parts: list[list[Solved]], numerators: Callable[[Solved], Array]) -> Array:
+    def _largest(self, parts: list[list[Solved]], numerators: Callable[[Solved], Array]) -> Exacts:
         """At each state, the largest of the contexts' numerators."""
         by_context = (
             np.concatenate([numerators(part) for part in self.budget.watch(batches)])
@@ -170,6 +170,7 @@ class IntegerPass(Pass):
         """The deterministic learner's games. Their values are integers."""
         # Two losses and a value, even the forbidden one, add up to less than this many sizes.
         growth = 8 * self.layers.n
+        later: Array
         if growth * self.size < INT64_SAFE:
             later = w.values.residues.take(w.places) - w.shift
         else:
@@ -180,7 +181,7 @@ class IntegerPass(Pass):
         return Solved(context, values, np.ones(len(values), np.int64), worst.argmin(axis=0))
 
 
-def _mixed(context: Context, w: Payoffs, basis: Array, with_plays: bool) -> Solved:
+def _mixed(context: Context, w: Payoffs, basis: Ints, with_plays: bool) -> Solved:
     """The randomised learner's games."""
     games = context.games
     if not with_plays:

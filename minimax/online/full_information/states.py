@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array, Bools, Exacts
+from minimax.base.arrays import Array, Bools, Exacts, Ints
 from minimax.base.budget import Budget
 from minimax.base.numbers import Indices
 from minimax.numerics.integers import lengthened, narrowest
@@ -98,7 +98,7 @@ class States:
         outcomes = (size(self.successors) + size(self.leader_losses)) * len(self.leader_losses)
         return self._numbering.bytes_each + (gaps + outcomes) * 3 // 2
 
-    def in_order(self, states: Array) -> Array:
+    def in_order(self, states: Array) -> Ints:
         """The permutation that puts these states' gaps in lexicographic order."""
         return self._numbering.keys(self.gaps.take(states, axis=1)).argsort()
 

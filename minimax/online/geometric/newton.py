@@ -102,7 +102,7 @@ class Newton:
         increases = (p * (q @ ratio(machine.loss, machine.largest) + extra[:, 0])).sum(axis=1)
         return self._change(Stage(zeros, learner, adversary), increases)
 
-    def _newton_steps(self, values: Array, enough: float) -> tuple[Array, float]:
+    def _newton_steps(self, values: Floats, enough: float) -> tuple[Floats, float]:
         """The V with the least residual on the way, and that residual."""
         best, least, misses = values, math.inf, 0
         while misses < _PATIENCE:
@@ -118,15 +118,15 @@ class Newton:
             values = values + self._change(stage, residuals)
         return best, least
 
-    def _noise(self, values: Array) -> float:
+    def _noise(self, values: Floats) -> float:
         """The residual below which rounding, or pivots that floats did not see, may be to blame."""
         return _NOISE * (1 + float(np.abs(values).max()))
 
-    def _float_stage(self, values: Array) -> Stage:
+    def _float_stage(self, values: Floats) -> Stage:
         later = np.concatenate([self._goes_on * values, self._markers])
         return self._games.solve(self._states, later)
 
-    def _float_estimate(self, values: Array) -> Estimate:
+    def _float_estimate(self, values: Floats) -> Estimate:
         """Round V to whole multiples of a power of 2, and bound its residuals.
 
         The stage's own bounds hold for the floats in `later`. Each of those is within three
@@ -171,7 +171,7 @@ class Newton:
             values = self._exact_step(values, found.stage)
         return best
 
-    def _exact_estimate(self, values: Array) -> Estimate:
+    def _exact_estimate(self, values: Exacts) -> Estimate:
         later = np.array([*values, _rational(self._tail), fmpq(0)]) * _rational(1 - self._stop)
         stage = exact_stage(self._machine, self._states, later, self._budget)
         residuals = stage.values - values
@@ -184,7 +184,7 @@ class Newton:
         lower, upper = first - below / self._stop, first + above / self._stop
         return Estimate(whole, Fraction(1, common), stage, lower, upper)
 
-    def _exact_step(self, values: Array, stage: Stage) -> Exacts:
+    def _exact_step(self, values: Exacts, stage: Stage) -> Exacts:
         """V, kept short, after a Newton step that floats find for residuals scaled to 1."""
         residuals = stage.values - values
         size = np.abs(residuals).max()
@@ -193,7 +193,7 @@ class Newton:
         moved = values + np.array([_rational(Fraction(step)) for step in change]) * size
         return np.array([(value / grid).floor() * grid for value in moved])
 
-    def _simplest_near(self, values: Array, distance: Fraction) -> Exacts:
+    def _simplest_near(self, values: Exacts, distance: Fraction) -> Exacts:
         exact = map(_fraction, self._budget.watch(values))
         return np.array([_rational(simplest(v - distance, v + distance)) for v in exact])
 

@@ -11,7 +11,7 @@ from typing import NoReturn
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Exacts
 from minimax.base.budget import Budget, Limits
 from minimax.base.errors import InputError
 from minimax.base.limits import TABLE_CELLS
@@ -94,14 +94,14 @@ class _SortingPlayer(_Player):
         self._outcome_of = {column: z for z, column in enumerate(self._columns)}
         self._start: _Gaps = (Fraction(0),) * len(problem.decisions)
 
-    def weights(self, moves: Sequence[Move]) -> Array:
+    def weights(self, moves: Sequence[Move]) -> Exacts:
         state, gaps = 0, self._start
         for _, z in moves:
             if state != UNLISTED:
                 state, gaps = self._after(state, gaps, z)
         return self._translated(state, gaps)
 
-    def listing(self, budget: Budget) -> Iterator[tuple[State, Array]]:
+    def listing(self, budget: Budget) -> Iterator[tuple[State, Exacts]]:
         found, seen = [(0, self._start)], {self._start}
         for state, gaps in budget.watch(found):
             yield dict(zip(self._names, gaps)), self._translated(state, gaps)
@@ -124,7 +124,7 @@ class _SortingPlayer(_Player):
             return gap
         return self._gap if self._is_learner else None
 
-    def _translated(self, state: int, gaps: _Gaps) -> Array:
+    def _translated(self, state: int, gaps: _Gaps) -> Exacts:
         rank = np.argsort(_ranking(gaps))  # of each comparator
         play = self._play_in(state).astype(object)
         if self._is_learner:

@@ -129,7 +129,7 @@ class Counts:
         choices: Choices = []
         seen = set(self.forms.of_event)
 
-        def step(t: int, later: Array) -> Array:
+        def step(t: int, later: Floats) -> Floats:
             layer = self.layers[t]
             costs = scores[:, layer].copy()
             self._spend_round(costs.shape[1])

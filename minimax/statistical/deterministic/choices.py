@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Exacts
 from minimax.base.budget import Budget
 from minimax.base.errors import Keyword, Message
 from minimax.base.numbers import Distribution
@@ -75,14 +75,14 @@ class Choices:
             result.append(digit)
         return result[::-1]
 
-    def shares(self, choice: int) -> Array:
+    def shares(self, choice: int) -> Exacts:
         """``[histogram, action]``: how many orderings go to the action."""
         result = np.zeros((len(self.counts), len(self.table.loss)), dtype=object)
         for slot, digit in zip(self.slots, self.digits(choice)):
             result[slot.sample, slot.actions] = slot.sharings[digit]
         return result
 
-    def learner(self, choice: int) -> Array:
+    def learner(self, choice: int) -> Exacts:
         """``[histogram, action]``: the exact chance of the action."""
         return self.shares(choice) * Fraction(1) / self.ways[:, None]
 

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Ints
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution, Histogram, Indices
 from minimax.core.method import Solver
@@ -71,7 +71,7 @@ def _proof(
     learner: dict[Histogram, Indices],
     covers: tuple[Cover, ...],
     points: tuple[Distribution, ...],
-    refutations: Array,
+    refutations: Ints,
     budget: Budget,
 ) -> Assignment:
     return Assignment(learner, covers, points, tuple(refutations.tolist()))

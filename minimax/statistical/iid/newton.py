@@ -23,7 +23,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Exacts, Floats, Ints
 from minimax.numerics.bernstein.simplex.ascent import Atom
 from minimax.numerics.double_oracle import Weighted
 from minimax.statistical.iid.restricted_game import Faces, SampleStage
@@ -45,7 +45,7 @@ _MOST_BITS = 1000  # there are k^n samples, and the count of their orderings mus
 
 @dataclass(frozen=True)
 class Saddle:
-    learner: Array  # [variable]
+    learner: Exacts  # [variable]
     weights: list[Fraction]
     atoms: list[tuple[int, list[Fraction]]]  # a piece, and a point of it
     value: Fraction
@@ -54,7 +54,7 @@ class Saddle:
 class _Cluster(NamedTuple):
     weight: float
     piece: int
-    centre: Array
+    centre: Floats
 
 
 def saddles(game: Faces, stage: SampleStage, digits: int) -> Iterator[Saddle]:
@@ -93,7 +93,7 @@ def _clusters(prior: Weighted[Atom], radius: float) -> list[_Cluster]:
     return clusters
 
 
-def _decimals(floats: Array, zero: float) -> Array:
+def _decimals(floats: Floats, zero: float) -> Exacts:
     """The floats as decimals, with those up to `zero` made 0."""
     kept = np.where(floats > zero, floats, 0.0)
     return np.array([Decimal(x) for x in kept.tolist()])
@@ -131,7 +131,7 @@ class _System:
         self.faces = self.points != 0
         self.level = self.faces.copy()
 
-    def _read_learner(self, learner: Array, zero: float) -> None:
+    def _read_learner(self, learner: Floats, zero: float) -> None:
         space = self.game.space
         used = learner > zero
         used_in_group = np.bincount(space.group, used)[space.group]
@@ -168,18 +168,18 @@ class _System:
             self._subtract(np.array([Decimal(entry) * size for entry in step]))
         return None
 
-    def _newton_step(self, residual: Array) -> Array:
+    def _newton_step(self, residual: Floats) -> Floats:
         jacobian = self._jacobian()
         self.game.budget.spend(_SVD_WORK * jacobian.size * min(jacobian.shape))
 
-        def least_squares() -> Array:
-            return np.linalg.lstsq(jacobian, residual, _RANK)[0]
+        def least_squares() -> Floats:
+            return np.linalg.lstsq(jacobian, residual, _RANK)[0].astype(float)
 
         if jacobian.size <= _QUICK:
             return least_squares()
         return self.game.budget.wait_for(least_squares)
 
-    def _subtract(self, step: Array) -> None:
+    def _subtract(self, step: Exacts) -> None:
         ends = np.cumsum([len(self.mixed), len(self.live), 1])
         learner, weights, (value,), points = np.split(step, ends)
         self.x[self.mixed] -= learner
@@ -223,7 +223,7 @@ class _System:
                 return True
         return False
 
-    def _residual(self) -> Array:
+    def _residual(self) -> Exacts:
         """By how much each condition fails, in the order of the module's list."""
         stationary = []
         scores = np.zeros(len(self.mixed), dtype=object)
@@ -239,14 +239,14 @@ class _System:
         return np.concatenate([*stationary, ties, totals - 1])
 
     @staticmethod
-    def _sparse_product(matrix: Array, decimals: Array) -> Array:
+    def _sparse_product(matrix: Ints, decimals: Exacts) -> Exacts:
         """``matrix @ decimals``, without a long multiplication for each 0."""
         rows, columns = np.nonzero(matrix)
         result = np.full(len(matrix), Decimal(0))
         np.add.at(result, rows, matrix[rows, columns].astype(object) * decimals[columns])
         return result
 
-    def _jacobian(self) -> Array:
+    def _jacobian(self) -> Floats:
         """``[condition, unknown]``: the derivatives of the residuals, in floats."""
         x, weights = self.x.astype(float), self.weights.astype(float)
         # The columns are the mixed variables, the live weights, the value and the coordinates.

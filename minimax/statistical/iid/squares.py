@@ -9,7 +9,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from minimax.base.arrays import Array, Integers
+from minimax.base.arrays import Floats, Integers
 from minimax.base.budget import Budget
 from minimax.numerics.bernstein.simplex import bernstein
 from minimax.numerics.bernstein.simplex.ascent import Atom, Climber
@@ -31,7 +31,7 @@ def bits_for(width: float) -> int:
 
 
 def proved_by(
-    factors: Array,
+    factors: Floats,
     polynomial: Polynomials,
     layout: Layout,
     unit: Fraction | int,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Floats
 from minimax.base.budget import Budget
 
 # A smaller weight is dropped. A row has under 2^24 of them, so together they are below u / 8.
@@ -56,7 +56,7 @@ def affine_error(k: int) -> Fraction:
 class _Block(NamedTuple):
     rows: slice
     columns: slice
-    weights: Array
+    weights: Floats
 
 
 class Splitter:
@@ -70,15 +70,15 @@ class Splitter:
         self.budget = budget
         self._known: dict[tuple[int, Fraction, bool], list[_Block]] = {}
 
-    def below(self, coefficients: Array, axis: int, t: Fraction) -> Array:
+    def below(self, coefficients: Floats, axis: int, t: Fraction) -> Floats:
         """On the part where this coordinate is in [0, t]."""
         return self._apply(coefficients, axis, t, mirrored=False)
 
-    def above(self, coefficients: Array, axis: int, t: Fraction) -> Array:
+    def above(self, coefficients: Floats, axis: int, t: Fraction) -> Floats:
         """On the part where it is in [t, 1]."""
         return self._apply(coefficients, axis, 1 - t, mirrored=True)
 
-    def _apply(self, coefficients: Array, axis: int, share: Fraction, mirrored: bool) -> Array:
+    def _apply(self, coefficients: Floats, axis: int, share: Fraction, mirrored: bool) -> Floats:
         front = coefficients.swapaxes(0, axis)
         degree = len(front) - 1
         if (degree, share, mirrored) not in self._known:

@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minimax.base.arrays import Array
+from minimax.base.arrays import Array, Bools, Ints
 from minimax.base.budget import MOST_WORK, Budget
 from minimax.numerics.bernstein.simplex import bernstein
 from minimax.numerics.bernstein.simplex.tree import Move, Point, Tree
@@ -164,11 +164,11 @@ class _Batch(NamedTuple):
     """Cells with the same number of vertices."""
 
     block: Array  # [coefficient, cell]
-    cells: Array  # their numbers in the tree
-    depths: Array  # the splits that led to each
+    cells: Ints  # their numbers in the tree
+    depths: Ints  # the splits that led to each
     tags: Array  # the guide's
 
-    def only(self, chosen: Array | list[int]) -> _Batch:
+    def only(self, chosen: Bools | list[int]) -> _Batch:
         return _Batch(
             self.block[:, chosen], self.cells[chosen], self.depths[chosen], self.tags[chosen]
         )
@@ -232,7 +232,7 @@ class _Search:
                 self._push(k, self._side(part, k, i, j, t, children[0]))
                 self._push(k, self._side(part, k, j, i, 1 - t, children[1]))
 
-    def _side(self, parents: _Batch, k: int, i: int, j: int, t: Fraction, cells: Array) -> _Batch:
+    def _side(self, parents: _Batch, k: int, i: int, j: int, t: Fraction, cells: Ints) -> _Batch:
         block = bernstein.split(parents.block, k, self.degree, i, j, t, self.budget)
         if self.slack.size and not self.floats:
             block = -(-block // t.denominator**self.degree)  # back to the old scale, rounding up
@@ -292,7 +292,7 @@ def _propose(block: Array, k: int, degree: int, leeway: float, budget: Budget) -
     return [moves[code] for code in codes]
 
 
-def _most_bent(block: Array, k: int, degree: int, budget: Budget) -> Array:
+def _most_bent(block: Array, k: int, degree: int, budget: Budget) -> Ints:
     """For each cell, the edge along which its largest coefficient stands out most."""
     i, j = np.triu_indices(k, 1)
     each = np.arange(block.shape[1])[:, None]
@@ -307,7 +307,7 @@ def _most_bent(block: Array, k: int, degree: int, budget: Budget) -> Array:
     return (k * i + j)[bends.argmax(axis=1)]
 
 
-def _folds(block: Array, k: int, degree: int, leeway: float, budget: Budget) -> Array:
+def _folds(block: Array, k: int, degree: int, leeway: float, budget: Budget) -> Ints:
     """For each cell, an edge (i, j) where moving a draw to j never loses over `leeway`, or -1."""
     following = up(k, degree - 1)
     # The slopes at the vertices rule out most edges cheaply.
