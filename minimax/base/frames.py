@@ -14,7 +14,7 @@ class DataFrame(Protocol):
     """A DataFrame of any library."""
 
     @property
-    def columns(self) -> Any: ...
+    def columns(self) -> object: ...
 
 
 AnyTable: TypeAlias = Iterable[Iterable[object]] | DataFrame
@@ -42,7 +42,7 @@ class Frame:
             titles=(*self.titles, str(self.columns[0])),
         )
 
-    def records(self) -> list[dict[Any, Any]]:
+    def records(self) -> list[dict[Any, object]]:
         """Each row as a mapping from the labels of the columns."""
         return [dict(zip(self.columns, row)) for row in self.rows]
 
@@ -100,7 +100,7 @@ def read_frame(table: Any, name: str, *, limited: bool = True) -> Frame:
     return Frame([list(row) for row in zip(*columns)], list(range(len(frame))), names)
 
 
-def plain_items(array: Any) -> list[Any]:
+def plain_items(array: Any) -> list[object]:
     """The items of a NumPy array, as Python's own numbers wherever they print the same digits."""
     if array.dtype.kind in "biu" or array.dtype == "float64":
         return list(array.tolist())

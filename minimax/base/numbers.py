@@ -164,7 +164,7 @@ def flag(value: object, name: str) -> bool:
     return bool(value)
 
 
-def each_item(values: Any, where: str) -> Iterator[Any]:
+def each_item(values: Any, where: str) -> Iterator[object]:
     """An iterator over a list, tuple, array or other ordered collection."""
     if not isinstance(values, str | bytes | Mapping | Set):
         try:

@@ -9,7 +9,6 @@ import shlex
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from minimax.base.errors import CertificateError, Keyword, LimitError, Message, MinimaxError
 
@@ -62,7 +61,7 @@ class _Notes(logging.Formatter):
         return record.getMessage()
 
 
-def _show_warning(*shown: Any, **_where: Any) -> None:
+def _show_warning(*shown: object, **_where: object) -> None:
     warning = shown[0]
     text = warning.args[0] if isinstance(warning, Warning) and warning.args else warning
     log.warning("minimax: %s", in_flags(text))

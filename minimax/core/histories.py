@@ -146,7 +146,7 @@ class Histories:
         except InputError as error:
             raise InputError(f"{error} {self._what_an_adversary_sees}") from None
 
-    def _not_a_history(self, items: list[Any], item: object) -> str:
+    def _not_a_history(self, items: list[object], item: object) -> str:
         if self.events.partial:
             return f"history has {show(item)}, which is no pair. {self._what_an_adversary_sees}"
         return f"history is {show(items)}. {self._what_an_adversary_sees}"
@@ -174,7 +174,7 @@ class Histories:
         # Here the actions are the pairs (point, label), in the order of the outcomes.
         return [self._outcome(pair, "The decision") for pair in zip(self.problem.points, labelling)]
 
-    def shaped(self, play: Sequence[Any]) -> Any:
+    def shaped(self, play: Sequence[object]) -> Any:
         """Probabilities over the actions, in the form that a learner returns."""
         if not isinstance(self.problem, SupervisedProblem):
             return tuple(play)
@@ -236,7 +236,7 @@ def is_vector(value: object) -> bool:
     return hasattr(value, "__len__")
 
 
-def read_point(problem: ConvexProblem, given: Any, where: str) -> Play:
+def read_point(problem: ConvexProblem, given: object, where: str) -> Play:
     """A point of a convex game. On a line, one number will do."""
     if is_labelled(given):
         coordinates = _labelled_coordinates(problem, given, where)
@@ -252,7 +252,7 @@ def read_point(problem: ConvexProblem, given: Any, where: str) -> Play:
     return tuple(rational(x[()] if isinstance(x, np.ndarray) else x, where) for x in coordinates)
 
 
-def _labelled_coordinates(problem: ConvexProblem, series: Any, where: str) -> list[Any]:
+def _labelled_coordinates(problem: ConvexProblem, series: Any, where: str) -> list[object]:
     """A Series as coordinates. Its labels order them only if they are positions or outcomes."""
     for labels in (range(problem.dimension), problem.outcomes):
         if set(series.index) == set(labels):
@@ -261,7 +261,7 @@ def _labelled_coordinates(problem: ConvexProblem, series: Any, where: str) -> li
 
 
 def require_function(
-    given: Any, name: str = "learner", argument: str = "the history", count: int = 1
+    given: object, name: str = "learner", argument: str = "the history", count: int = 1
 ) -> None:
     """Refuse what cannot take `count` arguments, before a call fails with a `TypeError`."""
     rule = f"{name} is {show(given)}, but it must be a function of {argument} alone"

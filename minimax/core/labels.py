@@ -98,7 +98,7 @@ def label_text(item: Label) -> str:
     return str(item)
 
 
-def by_label(vector: Any, labels: Sequence[Label], noun: str, where: str) -> list[Any]:
+def by_label(vector: Any, labels: Sequence[Label], noun: str, where: str) -> list[object]:
     """A vector of probabilities in the order of `labels`, which are the problem's `noun`.
 
     A pandas Series is read by label, and a label that it leaves out gets 0. If its labels are
@@ -111,7 +111,7 @@ def by_label(vector: Any, labels: Sequence[Label], noun: str, where: str) -> lis
     if len(given) == len(labels) and are_positions(given) and set(given) != set(labels):
         return values
     position = Positions(labels, noun)
-    ordered: list[Any] = [0] * len(labels)
+    ordered: list[object] = [0] * len(labels)
     for item, value in zip(distinct_labels(given, where), values):
         ordered[position(item, where)] = value
     return ordered
@@ -137,7 +137,9 @@ def _is_word(value: object) -> bool:
     return isinstance(value, str) and not looks_numeric(value)
 
 
-def aligned(table: Any, name: str, rows: Sequence[Any] | None, columns: Sequence[Any]) -> Any:
+def aligned(
+    table: object, name: str, rows: Sequence[object] | None, columns: Sequence[object]
+) -> Any:
     """The rows of a DataFrame, in the order of these labels. Anything else comes back unchanged.
 
     An axis with default labels is taken as it stands, and so are the rows if `rows` is ``None``.
@@ -154,7 +156,7 @@ def aligned(table: Any, name: str, rows: Sequence[Any] | None, columns: Sequence
     return [[frame.rows[i][j] for j in across] for i in down]
 
 
-def _order(given: Sequence[Any], wanted: Sequence[Any], name: str) -> Sequence[int]:
+def _order(given: Sequence[object], wanted: Sequence[Any], name: str) -> Sequence[int]:
     """For each wanted label, its position on an axis of a DataFrame."""
     position = {item: i for i, item in enumerate(given)}
     # Most libraries allow only strings as the names of columns, so "0" may stand for 0.
@@ -168,7 +170,7 @@ def _order(given: Sequence[Any], wanted: Sequence[Any], name: str) -> Sequence[i
     )
 
 
-def rectangle(table: object, name: str) -> list[list[Any]]:
+def rectangle(table: object, name: str) -> list[list[object]]:
     """The rows of nested lists, an array or a DataFrame: at least one, and all of one length."""
     shape = () if is_frame(table) else getattr(table, "shape", ())
     if len(shape) == 2:
@@ -183,9 +185,9 @@ def rectangle(table: object, name: str) -> list[list[Any]]:
     return rows
 
 
-def _nested_rows(table: object, name: str) -> list[list[Any]]:
+def _nested_rows(table: object, name: str) -> list[list[object]]:
     """The table as lists. Rows are checked as they come, since there may be no end to them."""
-    rows: list[list[Any]] = []
+    rows: list[list[object]] = []
     known_height = len(table) if isinstance(table, list | tuple) else 0
     for i, given in enumerate(each_item(table, name)):
         rows.append(listed(given, f"{name}[{i}]"))
@@ -208,7 +210,7 @@ def _check_rectangle(rows: Sequence[Sequence[object]], name: str) -> None:
 
 
 def entries(
-    rows: Sequence[Sequence[Any]],
+    rows: Sequence[Sequence[object]],
     name: str,
     read: Callable[[Any, str], Entry],
     row_labels: Sequence[Label],
@@ -224,7 +226,7 @@ def entries(
     # 1e23 equals an integer other than the 10**23 that it prints.
     known: dict[type, dict[object, Entry]] = {int: {}, float: {}, str: {}}
 
-    def read_row(row: Sequence[Any], row_label: Label) -> tuple[Entry, ...]:
+    def read_row(row: Sequence[object], row_label: Label) -> tuple[Entry, ...]:
         done: list[Entry] = []
         try:
             for value in row:

@@ -274,7 +274,7 @@ def _is_missing(cell: object) -> bool:
     return cell is None or type(cell).__name__ == "NAType"
 
 
-def _fraction(cells: Mapping[str, Any], column: str) -> Fraction:
+def _fraction(cells: Mapping[str, object], column: str) -> Fraction:
     """A cell as a fraction. pandas gives whole numbers as floats if their column has a gap."""
     cell = cells.get(column)
     if isinstance(cell, str):

@@ -30,7 +30,7 @@ class Line:
     name: str  # which of the lines it is
     axis: str  # what moves along it
     places: Sequence[Fraction | str]  # each point's place on that axis, or its name
-    points: Sequence[Any]  # as `Solution.risk` takes them, or None where the problem has none
+    points: Sequence[object]  # as `Solution.risk` takes them, or None where the problem has none
 
 
 def lines_of(question: Question, atoms: Sequence[Any]) -> tuple[list[Line], str | None]:

@@ -170,7 +170,7 @@ class Players:
 
         return self.sees_moves if reads_decisions else self.sees_outcomes, Memory(0, after)
 
-    def _learner_history(self, moves: Moves, sight: Sight) -> list[Any]:
+    def _learner_history(self, moves: Moves, sight: Sight) -> list[object]:
         if self.shown:
             return [self.shown[a][z] for a, z in moves]
         return self.history(moves, sight)
@@ -203,7 +203,7 @@ class Players:
         return tuple(Fraction(mean, sum(masses)) for mean in means)
 
     def _replies_at_one_point(
-        self, problem: SupervisedProblem, history: list[Any]
+        self, problem: SupervisedProblem, history: list[object]
     ) -> list[Distribution]:
         """The adversary replies to a labelling, but the reader is shown a point and then predicts.
 

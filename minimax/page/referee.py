@@ -94,7 +94,7 @@ class Referee:
             by_event = list(itertools.chain(*rows))
             return {event: by_event[event] for event, (_, z) in every.items() if allowed[z]}
 
-        def visit(state: Any, moves: Moves) -> tuple[Hashable, dict[int, Move]] | None:
+        def visit(state: object, moves: Moves) -> tuple[Hashable, dict[int, Move]] | None:
             if not (extra := extras(state, len(moves))):
                 return None
             row = tuple(amount(extra[e]) if e in extra else None for e in range(sight.count))
@@ -105,7 +105,7 @@ class Referee:
         # Under a cap on the gaps, a value is sharpest after the history that kept them small.
         return players.explorer.table(sight, memory, visit, _spread if machine is None else None)
 
-    def _to_come(self, history: list[Any]) -> str | None:
+    def _to_come(self, history: list[object]) -> str | None:
         value = self.players.strategies.value
         if value is None or isinstance(self.players.solution._proof, SequencePlays):
             return None

@@ -90,7 +90,7 @@ def risk_data(question: Question, entries: Sequence[Entry], budget: Budget) -> J
 
 
 def _line_data(
-    line: Line, risks: Sequence[dict[Any, float | None]], describe: Callable[[Any], str] | None
+    line: Line, risks: Sequence[dict[object, float | None]], describe: Callable[[Any], str] | None
 ) -> Json:
     numbers = [place for place in line.places if isinstance(place, Fraction)]
     return {
@@ -104,7 +104,7 @@ def _line_data(
     }
 
 
-def _places(atom: Any, lines: Sequence[Line]) -> list[tuple[int, int]]:
+def _places(atom: object, lines: Sequence[Line]) -> list[tuple[int, int]]:
     """Each line that holds the atom, with its position there."""
     return [(j, line.points.index(atom)) for j, line in enumerate(lines) if atom in line.points]
 

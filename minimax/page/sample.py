@@ -119,7 +119,7 @@ class _Form:
             return sum(abs(count - size / 2) for count, size in zip(key, self.sizes))
         return -len(set(key)) if self.in_order else sum(count**2 for count in key)
 
-    def samples(self) -> Iterator[tuple[Indices, Any]]:
+    def samples(self) -> Iterator[tuple[Indices, object]]:
         """Each sample's key, with the sample as the learner takes it."""
         outcomes = self.observations
         if self.in_order:
@@ -139,7 +139,7 @@ class _Form:
         return self.question.table.allows(seen)
 
     def plays(
-        self, solution: Solution, samples: Sequence[tuple[Indices, Any]], budget: Budget
+        self, solution: Solution, samples: Sequence[tuple[Indices, object]], budget: Budget
     ) -> Json:
         """The different plays, and the position among them of the one after each sample."""
         numbers: dict[tuple[tuple[str, Fraction], ...], int] = {}

@@ -6,7 +6,7 @@ import operator
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -87,7 +87,7 @@ class RateProblem(FiniteActions, ContinuousProblem):
 
     def __init__(
         self,
-        regions: Iterable[Sequence[Any]],
+        regions: Iterable[Sequence[object]],
         *,
         regret: bool = False,
         gains: bool | None = None,

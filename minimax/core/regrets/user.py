@@ -151,7 +151,7 @@ def _require_hashable(state: object, name: str) -> None:
         ) from None
 
 
-def _require_step(step: Any) -> None:
+def _require_step(step: object) -> None:
     rule = f"step is {show(step)}, but it must be a function of (state, decision, outcome)."
     if not callable(step):
         raise InputError(rule)

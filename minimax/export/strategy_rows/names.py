@@ -69,7 +69,7 @@ class Names:
             return chances
         return dict(zip(self.actions, self.flat(play)))
 
-    def possible(self, play: Sequence[Any]) -> list[Any]:
+    def possible(self, play: Sequence[object]) -> list[object]:
         """The decisions that a play may make. For a play of another form, one stands for all."""
         if isinstance(self._problem, ConvexProblem) or self.is_pointwise:
             return [self.likeliest(play)]

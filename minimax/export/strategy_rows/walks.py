@@ -191,7 +191,7 @@ class Walk:
                         following.append(((*rounds, (decision, z)), (*seen, event)))
             layer = following
 
-    def _moves(self, play: Any, outcome: Label, every: bool) -> list[tuple[Any, Label]]:
+    def _moves(self, play: Any, outcome: Label, every: bool) -> list[tuple[object, Label]]:
         """The decisions that a play may make, likeliest first, with what the learner then sees.
 
         Unless `every` one is wanted, the likeliest stands for all.
@@ -203,7 +203,7 @@ class Walk:
         events = [row[outcome] for chance, row in rows if chance and outcome in row]
         return [(event[0], event) for event in (events if every else events[:1])]
 
-    def _chances(self, rounds: Rounds, decision: Any) -> Sequence[Fraction]:
+    def _chances(self, rounds: Rounds, decision: object) -> Sequence[Fraction]:
         adversary = self.strategies.adversary
         if adversary is None:
             return ()
