@@ -15,7 +15,7 @@ from minimax.base.budget import Budget
 from minimax.base.errors import InputError
 from minimax.base.numbers import Indices
 from minimax.checking.basics import whole_numbers
-from minimax.checking.cells import plus
+from minimax.checking.histograms import plus
 from minimax.core.problem import Problem
 from minimax.core.proof import Proof
 from minimax.core.question import Question

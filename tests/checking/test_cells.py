@@ -7,7 +7,7 @@ import pytest
 
 import minimax as mm
 from minimax.base.budget import Budget, Limits
-from minimax.checking import cells
+from minimax.checking import cells, histograms
 from tests import naive
 
 FREE = Budget()
@@ -18,7 +18,7 @@ def value(coefficients, degree, point):
     """The mean of the coefficient of the histogram, over all sequences of draws."""
     k, total = len(point), 0
     for draws in itertools.product(range(k), repeat=degree):
-        place = cells.histograms(k, degree)[tuple(map(draws.count, range(k)))]
+        place = histograms.histograms(k, degree)[tuple(map(draws.count, range(k)))]
         total += naive.likelihood(point, draws) * coefficients[place]
     return total
 
@@ -31,18 +31,18 @@ def drawn(size):
 @pytest.mark.parametrize(("k", "n"), [(1, 3), (2, 0), (3, 4), (5, 2)])
 def test_histograms_are_in_lexicographic_order(k, n):
     every = [h for h in itertools.product(range(n + 1), repeat=k) if sum(h) == n]
-    assert cells.histograms(k, n) == {h: place for place, h in enumerate(every)}
+    assert histograms.histograms(k, n) == {h: place for place, h in enumerate(every)}
 
 
 def test_chances_leave_out_the_impossible():
-    found = cells.chances([F(1, 3), F(0), F(2, 3)], 2, budget=FREE)
+    found = histograms.chances([F(1, 3), F(0), F(2, 3)], 2, budget=FREE)
     assert found == ({(2, 0, 0): 1, (1, 0, 1): 4, (0, 0, 2): 4}, 9)
 
 
 def test_one_more_draw():
     point = F(1, 6), F(1, 3), F(1, 2)
-    coefficients = cells.one_more_draw(3, 2, lambda h, z: h[0] ** 2 * z, budget=FREE)
-    squares = [h[0] ** 2 for h in cells.histograms(3, 2)]
+    coefficients = histograms.one_more_draw(3, 2, lambda h, z: h[0] ** 2 * z, budget=FREE)
+    squares = [h[0] ** 2 for h in histograms.histograms(3, 2)]
     assert value(coefficients, 3, point) == value(squares, 2, point) * naive.dot(point, range(3))
 
 
@@ -65,7 +65,7 @@ def test_a_fold_bounds_the_polynomial():
 
 def test_rounding_goes_up_and_gives_way_to_an_exact_maximum():
     # The chance of 5 heads in 15 tosses, over 7, peaks where the tree splits it.
-    coefficients = [F(h == (10, 5), 7) for h in cells.histograms(2, 15)]
+    coefficients = [F(h == (10, 5), 7) for h in histograms.histograms(2, 15)]
     peak = math.comb(15, 5) * F(2**10, 7 * 3**15)
     tree = (0, 1, F(1, 3)), *[(0, 1, F(1, 999)), None] * 3, None, None
     assert cells.maximum(coefficients, 2, 15, tree, peak, budget=FREE) == peak
@@ -89,7 +89,7 @@ def test_rough_bounds_do_not_change_the_maximum(seed, spread):
     moves = (HALF,) * 6 + (None, F(1, 3)) * (seed % 2)
     tree = random_tree(draw, k, 6, moves)
     whole = [
-        F(7 - 14 * (seed % 2), 3) + spread * c for c in drawn(len(cells.histograms(k, degree)))
+        F(7 - 14 * (seed % 2), 3) + spread * c for c in drawn(len(histograms.histograms(k, degree)))
     ]
     final = cells.leaves(whole, k, degree, tree, budget=FREE)
     exact = max(F(cell.values.max(), cell.scale) for cell in final)
@@ -145,15 +145,15 @@ def test_a_damaged_tree(tree, message):
 )
 def test_a_table_with_the_wrong_histograms(keys, sizes, message):
     with pytest.raises(mm.CertificateError, match=message):
-        cells.check_histograms(dict.fromkeys(keys), 2, sizes, budget=FREE)
+        histograms.check_histograms(dict.fromkeys(keys), 2, sizes, budget=FREE)
 
 
 @pytest.mark.parametrize(
     "work",
     [
-        lambda budget: cells.histograms(3, 777, budget),
-        lambda budget: cells.chances([HALF, HALF], 2, budget=budget),
-        lambda budget: cells.one_more_draw(2, 2, lambda h, z: z, budget=budget),
+        lambda budget: histograms.histograms(3, 777, budget),
+        lambda budget: histograms.chances([HALF, HALF], 2, budget=budget),
+        lambda budget: histograms.one_more_draw(2, 2, lambda h, z: z, budget=budget),
         lambda budget: cells.maximum([0, 1, 0], 2, 2, (None,), F(0), budget=budget),
     ],
 )

@@ -11,7 +11,7 @@ from fractions import Fraction
 from minimax.base.budget import Budget
 from minimax.base.numbers import Histogram
 from minimax.checking.basics import Bounds, check_distribution, require, whole_numbers
-from minimax.checking.cells import chances, check_histograms
+from minimax.checking.histograms import chances, check_histograms
 from minimax.convex.closed_forms.check_family import brier_loss, check_family
 from minimax.convex.iid.proof import ConvexSample, DirichletRule
 from minimax.convex.iid.risks import check_allowed, sample_sizes, worst_risk

@@ -15,7 +15,8 @@ import numpy as np
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution, Histogram
 from minimax.checking.basics import check_distribution, dot, require, whole_numbers
-from minimax.checking.cells import chances, histograms, maximum, one_more_draw, rough_leaves
+from minimax.checking.cells import maximum, rough_leaves
+from minimax.checking.histograms import chances, histograms, one_more_draw
 from minimax.convex.iid.proof import UpperBound
 from minimax.convex.sets.enclosures import DecisionSet
 from minimax.core.expressions import Expression

@@ -9,7 +9,7 @@ from __future__ import annotations
 from minimax.base.budget import Budget
 from minimax.base.numbers import Histogram
 from minimax.checking.basics import Bounds, check_distribution, dot, require
-from minimax.checking.cells import check_histograms, histograms, plus
+from minimax.checking.histograms import check_histograms, histograms, plus
 from minimax.convex.sequential.proof import ConvexRecursion
 from minimax.convex.sets.enclosures import DecisionSet, decision_set, frequencies
 from minimax.convex.sets.formulas import ends, rational

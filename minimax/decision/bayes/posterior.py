@@ -11,7 +11,7 @@ from typing import NamedTuple
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution, Histogram, common_denominator
 from minimax.checking.basics import whole_numbers
-from minimax.checking.cells import chances
+from minimax.checking.histograms import chances
 from minimax.core.decisions.counts import Counts, Sizes, how_many
 
 Laws = tuple[Distribution, ...]  # of one draw, in each sample

@@ -19,7 +19,7 @@ import numpy as np
 from minimax.base.arrays import Exacts
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution, Histogram
-from minimax.checking import cells
+from minimax.checking import cells, histograms
 from minimax.checking.basics import Bounds, check_distribution, require
 from minimax.convex.iid.check import constant_risk_value, squared_distance_bounds
 from minimax.core.estimation import ESTIMATE_SLACK, EstimationProblem
@@ -90,7 +90,7 @@ class _Game:
         fitting = all(len(play) == len(self.estimated) for _, play in runs)
         require(fitting, "Rule", "an estimate has the wrong length")
 
-        falling = reversed(cells.histograms(k, n, self.budget))
+        falling = reversed(histograms.histograms(k, n, self.budget))
         plays = itertools.chain.from_iterable([play] * length for length, play in runs)
         rule = dict(self.budget.watch(zip(falling, plays)))
         if self.proof.symmetric:
@@ -116,7 +116,7 @@ class _Game:
             require(p[1] <= self.high, "Prior", "a rate lies above the range")
 
     def risk_at(self, p: Distribution) -> Fraction:
-        chances, common = cells.chances(p, self.n, budget=self.budget)
+        chances, common = histograms.chances(p, self.n, budget=self.budget)
         total = Fraction(0)
         for h, chance in self.budget.watch(chances.items()):
             errors = (estimate - p[z] for estimate, z in zip(self.rule[h], self.estimated))
@@ -155,7 +155,7 @@ class _Game:
 
         It may be rounded down. No loss is negative, so less mass can only lower the Bayes risk.
         """
-        chances, common = cells.chances(p, self.n, budget=self.budget)
+        chances, common = histograms.chances(p, self.n, budget=self.budget)
         below = weight.denominator * common
         for h, chance in self.budget.watch(chances.items()):
             above = weight.numerator * chance << _BITS
@@ -211,9 +211,9 @@ class _Game:
             row[self.estimated] -= errors
             return row  # [x]
 
-        once = cells.one_more_draw(k, n, products, budget=budget)
-        places = cells.histograms(k, n + 1, budget)
-        twice = cells.one_more_draw(k, n + 1, lambda h, x: once[places[h]][x], budget=budget)
+        once = histograms.one_more_draw(k, n, products, budget=budget)
+        places = histograms.histograms(k, n + 1, budget)
+        twice = histograms.one_more_draw(k, n + 1, lambda h, x: once[places[h]][x], budget=budget)
         return np.array(twice, dtype=object)[:, None]
 
     def _absolute_risk(self) -> Exacts:
@@ -221,7 +221,7 @@ class _Game:
 
         With one more draw y, g is the mean of ``a - [y=z]`` where the first n draws give h.
         """
-        places = cells.histograms(self.k, self.n + 1, self.budget)
+        places = histograms.histograms(self.k, self.n + 1, self.budget)
         shape = len(places), 1 + len(self.rule) * len(self.estimated)
         self.budget.require(math.prod(shape), "polynomial coefficients", _NUMBER_BYTES)
         columns = np.zeros(shape, dtype=object)
@@ -229,7 +229,7 @@ class _Game:
         for t, (h, z, a) in enumerate(self.budget.watch(terms), 1):
             for y in range(self.k):
                 coefficient = (a - (y == z)) * Fraction(h[y] + 1, self.n + 1)
-                row = places[cells.plus(h, y)]
+                row = places[histograms.plus(h, y)]
                 columns[row, 0] -= coefficient
                 columns[row, t] = 2 * coefficient
         return columns

@@ -14,7 +14,7 @@ from typing import cast
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution, Histogram, histogram
 from minimax.checking.basics import Bounds, dot, require
-from minimax.checking.cells import plus
+from minimax.checking.histograms import plus
 from minimax.convex.iid.risks import check_allowed, expected_loss, worst_risk
 from minimax.convex.sets.enclosures import DecisionSet, decision_set, frequencies
 from minimax.core.convex import ConvexProblem

@@ -9,8 +9,8 @@ from fractions import Fraction
 from minimax.base.budget import Budget
 from minimax.base.numbers import Histogram, histogram, orderings
 from minimax.checking.basics import check_play, dot, require
-from minimax.checking.cells import plus
 from minimax.checking.game import Game
+from minimax.checking.histograms import plus
 from minimax.core.proof import Play
 from minimax.evaluation.players.table import UNKNOWN, PlayerTable, Recorded
 

@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from minimax.base.budget import Budget
 from minimax.checking.basics import Bounds, dot
-from minimax.checking.cells import chances
+from minimax.checking.histograms import chances
 from minimax.core.method import Checker
 from minimax.core.proof import entry
 from minimax.evaluation.players.check_table import mean_plays

@@ -15,8 +15,8 @@ from fractions import Fraction
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution, Histogram
 from minimax.checking.basics import Bounds
-from minimax.checking.cells import plus
 from minimax.checking.game import Game
+from minimax.checking.histograms import plus
 from minimax.evaluation.players.check_table import Follower
 from minimax.evaluation.questions import WorstRegretQuestion
 from minimax.evaluation.worst_regret.proof import GRID, ScoredStates

@@ -10,7 +10,8 @@ from fractions import Fraction
 
 from minimax.base.budget import Budget
 from minimax.checking.basics import Bounds, check_distribution, require
-from minimax.checking.cells import chances, histograms, maximum
+from minimax.checking.cells import maximum
+from minimax.checking.histograms import chances, histograms
 from minimax.core.method import Checker
 from minimax.measures.functions import Columns
 from minimax.measures.questions import RademacherQuestion

@@ -25,8 +25,9 @@ from minimax.base.budget import Budget
 from minimax.base.errors import LimitError
 from minimax.base.numbers import Distribution, Histogram, Indices, orderings
 from minimax.checking.basics import Bounds, check_play, dot, require
-from minimax.checking.cells import histograms, maximum, plus
+from minimax.checking.cells import maximum
 from minimax.checking.game import game_of
+from minimax.checking.histograms import histograms, plus
 from minimax.core.convex import ConvexProblem
 from minimax.core.method import Checker
 from minimax.online.questions import SeqQuestion

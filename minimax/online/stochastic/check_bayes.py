@@ -23,7 +23,7 @@ from minimax.base.arrays import Exacts
 from minimax.base.budget import Budget
 from minimax.base.numbers import Histogram, Indices
 from minimax.checking.basics import check_distribution, dot, whole_numbers
-from minimax.checking.cells import each_histogram, plus
+from minimax.checking.histograms import each_histogram, plus
 from minimax.core.proof import Prior
 from minimax.online.stochastic.check_forms import FormGame
 

@@ -16,7 +16,7 @@ import numpy as np
 
 from minimax.base.arrays import Array, Floats
 from minimax.base.numbers import orderings
-from minimax.checking.cells import each_histogram
+from minimax.checking.histograms import each_histogram
 from minimax.numerics.linear.highs import FloatProgram
 from minimax.statistical.algebraic import saddles
 from minimax.statistical.algebraic.system import System

@@ -16,8 +16,8 @@ from flint import arb, arb_mat, ctx, fmpq_mat, fmpq_mpoly, fmpq_poly
 
 from minimax.base.budget import Budget
 from minimax.checking.basics import Bounds, check_distribution, check_play, require
-from minimax.checking.cells import histograms
 from minimax.checking.game import Game, game_of
+from minimax.checking.histograms import histograms
 from minimax.checking.reduction import reduce
 from minimax.core.algebraic import Algebraic
 from minimax.core.convex import ConvexProblem

@@ -13,7 +13,7 @@ from flint import arb, ctx
 
 from minimax.base.arrays import Floats
 from minimax.base.budget import Budget
-from minimax.checking.cells import histograms, plus
+from minimax.checking.histograms import histograms, plus
 from minimax.core.proof import Cells, Step
 from minimax.statistical.algebraic import saddles
 from minimax.statistical.algebraic.centring import centred

@@ -21,7 +21,7 @@ from flint import arb
 from minimax.base.arrays import Exacts
 from minimax.base.budget import Budget
 from minimax.base.numbers import Histogram
-from minimax.checking import cells
+from minimax.checking import cells, histograms
 from minimax.checking.basics import dot, require
 from minimax.core.proof import Cells
 from minimax.statistical.algebraic.system import Point, System, ends, exactly
@@ -44,21 +44,21 @@ class Vertex:
 @dataclass(frozen=True)
 class Cell:
     degree: int
-    floors: Exacts  # at most the coefficients times SCALE, in the order of `cells.histograms`
+    floors: Exacts  # at most the coefficients times SCALE, in the order of `histograms.histograms`
     vertices: tuple[Vertex, ...]
     atoms: tuple[tuple[Vertex, Balls], ...]  # those inside, each with its weights on the vertices
 
     def failing(self) -> Histogram | None:
         """The coefficient with the least floor, among those that may be below 0."""
-        places = cells.histograms(len(self.vertices), self.degree)
+        places = histograms.histograms(len(self.vertices), self.degree)
         floors = self.floors.copy()
         for i, vertex in enumerate(self.vertices):
             if not vertex.level:
                 continue
-            nearly_all = cells.plus((0,) * len(self.vertices), i, self.degree - 1)
+            nearly_all = histograms.plus((0,) * len(self.vertices), i, self.degree - 1)
             for j, other in enumerate(self.vertices):
                 if other.support <= vertex.level:
-                    floors[places[cells.plus(nearly_all, j)]] = 0
+                    floors[places[histograms.plus(nearly_all, j)]] = 0
         return list(places)[floors.argmin()] if floors.min() < 0 else None
 
     def halves(self, i: int, j: int, t: Fraction, budget: Budget) -> list[Cell]:
@@ -124,7 +124,7 @@ def first_cells(system: System, point: Point, zeros: Collection[int]) -> Iterato
     for f, row in enumerate(game.reference):
         face = game.face(f)
         floors = []
-        for counts in system.budget.watch(cells.histograms(len(face), degree, system.budget)):
+        for counts in system.budget.watch(histograms.histograms(len(face), degree, system.budget)):
             count_of = dict(zip(face, counts))
             h = tuple(count_of.get(z, 0) for z in range(game.outcome_count))
             comparators = exactly(Fraction(dot(h, row), degree * game.largest))

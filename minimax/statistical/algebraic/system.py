@@ -21,8 +21,8 @@ from flint import arb, arb_mat, fmpq
 
 from minimax.base.budget import Budget
 from minimax.base.numbers import Histogram, orderings
-from minimax.checking.cells import plus
 from minimax.checking.game import Game
+from minimax.checking.histograms import plus
 from minimax.statistical.algebraic.proof import Saddle
 
 Element = Any  # of any ring that holds the fractions

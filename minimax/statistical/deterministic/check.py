@@ -17,8 +17,8 @@ from fractions import Fraction
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution, Histogram, orderings
 from minimax.checking.basics import Bounds, dot, require, whole_numbers
-from minimax.checking.cells import chances, check_histograms, histograms
 from minimax.checking.game import Game, game_of
+from minimax.checking.histograms import chances, check_histograms, histograms
 from minimax.core.convex import ConvexProblem
 from minimax.core.method import Checker
 from minimax.statistical.deterministic.proof import Assignment

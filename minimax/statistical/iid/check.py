@@ -31,8 +31,9 @@ from minimax.checking.basics import (
     require,
     whole_numbers,
 )
-from minimax.checking.cells import chances, check_histograms, histograms, maximum, plus
+from minimax.checking.cells import maximum
 from minimax.checking.game import Game, game_of
+from minimax.checking.histograms import chances, check_histograms, histograms, plus
 from minimax.checking.reduction import reduce
 from minimax.core.convex import ConvexProblem
 from minimax.core.method import Checker

@@ -14,7 +14,7 @@ from fractions import Fraction
 from minimax.base.budget import Budget
 from minimax.base.numbers import Histogram, orderings
 from minimax.checking.basics import moved, require
-from minimax.checking.cells import histograms, one_more_draw, plus
+from minimax.checking.histograms import histograms, one_more_draw, plus
 from minimax.statistical.iid.proof import Squares
 
 _MOST_RAISED = 2  # so that a short proof cannot make the checker list a huge table

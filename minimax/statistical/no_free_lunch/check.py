@@ -18,7 +18,8 @@ from minimax.base.budget import Budget
 from minimax.base.errors import CertificateError, LimitError
 from minimax.base.numbers import Histogram
 from minimax.checking.basics import Bounds, require
-from minimax.checking.cells import maximum, one_more_draw
+from minimax.checking.cells import maximum
+from minimax.checking.histograms import one_more_draw
 from minimax.core.method import Checker
 from minimax.core.question import Question
 from minimax.core.supervised import SupervisedProblem

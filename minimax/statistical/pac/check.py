@@ -21,8 +21,9 @@ from fractions import Fraction
 from minimax.base.budget import Budget
 from minimax.base.numbers import Distribution
 from minimax.checking.basics import Bounds, dot, require
-from minimax.checking.cells import histograms, leaves, maximum
+from minimax.checking.cells import leaves, maximum
 from minimax.checking.game import Game, game_of, risks_of
+from minimax.checking.histograms import histograms
 from minimax.checking.reduction import reduce
 from minimax.core.method import Checker
 from minimax.core.proof import Cells

@@ -10,7 +10,7 @@ import pytest
 import minimax as mm
 from minimax.base.arrays import Integers
 from minimax.base.budget import Budget
-from minimax.checking.cells import chances, histograms
+from minimax.checking.histograms import chances, histograms
 from minimax.core.reduction import Reduction, Symmetry
 from minimax.statistical.iid.check import check
 from minimax.statistical.iid.check_squares import with_squares
