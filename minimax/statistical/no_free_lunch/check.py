@@ -13,9 +13,10 @@ from __future__ import annotations
 
 import math
 from fractions import Fraction
+from typing import cast
 
 from minimax.base.budget import Budget
-from minimax.base.errors import CertificateError, LimitError
+from minimax.base.errors import LimitError
 from minimax.base.numbers import Histogram
 from minimax.checking.basics import Bounds, require
 from minimax.checking.cells import maximum
@@ -37,10 +38,10 @@ _MOST_COEFFICIENTS = 10**6
 
 def binary_points(question: Question) -> int:
     """The number of points, once the game is known to be that of the no free lunch theorem."""
-    problem = question.problem
     other = "the class is not all binary labellings"
-    if not isinstance(problem, SupervisedProblem):
-        raise CertificateError(f"Claim: {other}, as the game has no class.")
+    has_class = isinstance(question.problem, SupervisedProblem)
+    require(has_class, "Claim", f"{other}, as the game has no class")
+    problem = cast(SupervisedProblem, question.problem)
     require(problem.loss == ((0, 1), (1, 0)), "Claim", f"{other} under the 0-1 loss")
     require(not problem.proper, "Claim", f"{other} with an improper learner")
     m = len(problem.points)
