@@ -1,4 +1,4 @@
-"""When a bound is sought by cells, and when by squares. Nothing here bears on a bound's truth.
+"""Which search runs, and when cells or squares bound it. Nothing here bears on a bound's truth.
 
 Cells reach any width and find exact values, but their number grows exponentially with the k
 outcomes of a face, unless the table is so regular that cells fold. Squares take polynomial time,
@@ -33,6 +33,10 @@ _ROUGH, _ROUGHEST = 1e-5, 5e-4  # squares seldom meet a smaller slack, and a lar
 
 _SMALL = 1000  # variables times the degree, up to which an exact linear program takes a second
 
+# With two outcomes, so few draws and such entries, the linear program needs few rounds. It is
+# then up to twice as fast as Newton's method, which has a dozen sizes to go through in any game.
+_FEW_DRAWS, _PLAIN_ENTRY = 12, 100
+
 
 class Try(NamedTuple):
     """The work allowed to the proofs by cells."""
@@ -44,6 +48,12 @@ class Try(NamedTuple):
 def is_small(variables: int, n: int) -> bool:
     """Whether exact linear programs over the learner are quick."""
     return variables * (n + 1) <= _SMALL
+
+
+def suits_newton(k: int, n: int, largest: int) -> bool:
+    """Whether Newton's method should go before the linear program, for this largest entry."""
+    is_tiny = k == 2 and n <= _FEW_DRAWS and largest <= _PLAIN_ENTRY
+    return n > 0 and k > 1 and not is_tiny
 
 
 def is_too_late(budget: Budget) -> bool:

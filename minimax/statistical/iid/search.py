@@ -1,7 +1,8 @@
 """The search in floats for an optimal learner and a least favourable prior, with its proofs.
 
-Newton's method on the prior goes first. If it stalls, the linear program takes over from the atoms
-that it has found. Either way `numerics.double_oracle` decides when a proof is worth its cost.
+Newton's method on the prior goes first, unless the game is tiny. If it stalls, the linear program
+takes over from the atoms that it has found. Either way `numerics.double_oracle` decides when a
+proof is worth its cost.
 """
 
 from __future__ import annotations
@@ -28,7 +29,7 @@ from minimax.numerics.double_oracle import (
 )
 from minimax.numerics.histograms import count
 from minimax.statistical.iid.central_path import CentralPath
-from minimax.statistical.iid.method_choice import is_too_late
+from minimax.statistical.iid.method_choice import is_too_late, suits_newton
 from minimax.statistical.iid.restricted_game import Faces, SampleStage
 from minimax.statistical.iid.scores import Scores
 from minimax.statistical.iid.smoothing import soft_minima
@@ -57,7 +58,7 @@ def stages(game: Faces, width: Fraction, least: Fraction) -> Iterator[SampleStag
 
     The value is known to be at least `least`.
     """
-    if game.space.n and game.k > 1:  # otherwise the game is one small linear program
+    if suits_newton(game.k, game.space.n, game.space.table.largest):
         newton = NewtonSearch(game, game.scores, max(float(width), FINEST), float(least))
         for stage in _by_newton(game, newton):
             yield stage
