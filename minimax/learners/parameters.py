@@ -40,7 +40,7 @@ class Schedule:
         self, given: Rate, name: str, read: Callable[[object, str], Fraction] = nonnegative
     ) -> None:
         self._given, self._name, self._read = given, name, read
-        self._known: dict[int, Fraction] = {}
+        self._known: dict[int, Fraction] = {}  # by round; a fixed number is kept as round 0
         self.fixed: Fraction | None = None
         if callable(given):
             require_function(given, name, "the round")

@@ -101,11 +101,8 @@ class Step:
     def _shortfalls(self, plays: Floats, level: float) -> Floats:
         """``[unknown]``: how far the slope of a learner's mean excess risk is below the level's."""
         slopes = self.derivatives.slopes(self.scores.coefficients(plays))
-        return (
-            level * self._masses
-            - slopes
-            + self.derivatives.by_unknown(self.scores.base(self.atoms))
-        )
+        base = self.derivatives.by_unknown(self.scores.base(self.atoms))
+        return level * self._masses - slopes + base
 
     def _times_w(self, change: Floats) -> Floats:
         """How much each play falls when the scores change by this."""

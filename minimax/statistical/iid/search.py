@@ -48,9 +48,7 @@ _LAST_SIZE, _FOR_SPECKS = 1 / 100, 1 / 4
 # The last sizes bring new peaks, and only tidiness is gained. So a long search ends sooner.
 _LONG_SEARCH, _HASTY_SIZE, _HASTY_SPECKS = 1.0, 1 / 2, 1 / 10
 _PATIENCE = 15  # rounds in which the gap must halve; one or two are usual
-_FIRST_BARRIER = (
-    3e-3  # the first learner mixes the actions whose risks are about this near the best
-)
+_FIRST_BARRIER = 3e-3  # the first learner mixes the actions whose risks are this near the best
 
 
 def stages(game: Faces, width: Fraction, least: Fraction) -> Iterator[SampleStage]:
