@@ -9,7 +9,7 @@ import numpy as np
 
 from minimax.base.arrays import Exacts
 from minimax.base.budget import Budget
-from minimax.base.numbers import Distribution, point_mass
+from minimax.base.numbers import Distribution
 from minimax.core.decisions.counts import Runs, plays_of
 from minimax.core.estimation import EstimationProblem
 from minimax.core.proof import Cells, Proved
@@ -86,7 +86,8 @@ def _square_bounds(space: Space, table: Exacts, tol: Fraction) -> Iterator[Found
 def _absolute_bounds(space: Space, table: Exacts, tol: Fraction) -> Iterator[Found]:
     slack = min(tol / 2, _COARSEST * space.unit)
     found = upper_bounds.absolute_bound(space, table, known_value=Fraction(-1), slack=slack)
-    _, vertex = found.peak or (0, point_mass(0, space.k))  # with no peak, any point is a witness
+    assert found.peak is not None  # no risk is negative, so every vertex beats the known value
+    _, vertex = found.peak
     peak = space.covered.distribution(vertex)
 
     # A peak is often a simple point, and a coin's often has a mirror image.

@@ -148,7 +148,8 @@ def _worst_path(
     budget: Budget,
 ) -> tuple[Fraction, list[tuple[Node, int]]]:
     """The largest total regret, and the first path that has it: each node with its outcome."""
-    following, last = table.following, len(table.layers) - 1
+    assert table.machine is not None  # every online learner has one
+    following, last = table.machine.following.array.tolist(), len(table.layers) - 1
 
     def after(node: Node, z: int) -> Node:
         return node.after(following[node.key[0]][z], z)

@@ -50,11 +50,6 @@ class Tabulation:
     machine: PlayerTable | None = None
     by_counts: bool = False
 
-    @property
-    def following(self) -> list[list[int]]:
-        """``[state][outcome]``: an online learner's next state. A rule for a sample has none."""
-        return self.machine.following.array.tolist() if self.machine else []
-
     def shares(self) -> Iterable[tuple[Node, Fraction | int]]:
         """Each node, with the share of the orderings of its counts that lead to it."""
         for layer in self.layers:

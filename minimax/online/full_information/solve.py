@@ -71,9 +71,9 @@ def solve_horizons(
         yield solver.proved(totals, cap, bits, in_floats=floats_may_do)
 
         reached = max((upper - lower) / horizon for horizon, (lower, upper) in totals.items())
-        # With no cap, only rounding widens the interval, and it takes half of the width at most.
-        if reached <= width or cap is None:
+        if reached <= width:
             return
+        assert cap is not None  # rounding alone takes up half of the width at most
         cap = _next_cap(game, n, cap, reached, width)
 
 

@@ -45,8 +45,8 @@ def by_squares(space: Space, width: Fraction, budget: Budget) -> Iterator[Bracke
     """Ever narrower intervals, down to `width` or until the squares can do no better."""
     game = _Game(space, float(width), budget)
     for gap in game.gaps():
-        if game.interval:
-            yield game.interval
+        assert game.interval is not None  # each gap follows a proof
+        yield game.interval
         reached = min(1.0, max(gap, game.width))
         budget.check(math.log(reached) / math.log(game.width / 2))  # the progress bar counts digits
 
