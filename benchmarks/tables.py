@@ -279,7 +279,7 @@ def main():
         done=done,
         seconds=given.seconds,
         check_seconds=given.check_seconds,
-        published=set(rows),
+        published=set(rows) if given.resume else (),
     )
     chosen = [series for series in SERIES if given.only in f"{series.table}, {series.column}"]
     with ProcessPoolExecutor(given.jobs, multiprocessing.get_context("spawn")) as pool:
