@@ -39,30 +39,31 @@ class Schedule:
     def __init__(
         self, given: Rate, name: str, read: Callable[[object, str], Fraction] = nonnegative
     ) -> None:
-        self._given, self._name, self._read = given, name, read
-        self._known: dict[int, Fraction] = {}  # by round; a fixed number is kept as round 0
+        self._name, self._read = name, read
+        self._known: dict[int, Fraction] = {}
         self.fixed: Fraction | None = None
         if callable(given):
             require_function(given, name, "the round")
+            self._function = given
         else:
-            self.fixed = self._known[0] = read(given, name)
+            self.fixed = read(given, name)
         # What a round adds to the clock in a learner's state. With a fixed number the clock stands
         # still, so that the states of different rounds can be equal.
         self.tick = int(self.fixed is None)
 
     def __call__(self, t: int) -> Fraction:
-        if not callable(self._given):
-            return self._known[0]
+        if self.fixed is not None:
+            return self.fixed
         if t not in self._known:
-            self._known[t] = self._asked_twice(self._given, t)
+            self._known[t] = self._asked_twice(t)
         return self._known[t]
 
     def in_floats(self, t: int) -> float:
         return as_float(self(t), self._name)
 
-    def _asked_twice(self, rate: Callable[[int], object], t: int) -> Fraction:
+    def _asked_twice(self, t: int) -> Fraction:
         where = f"{self._name}({t})"
-        first, second = rate(t), rate(t)
+        first, second = self._function(t), self._function(t)
         number = self._read(first, where)
         if number != self._read(second, where):
             raise InputError(

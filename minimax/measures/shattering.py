@@ -111,7 +111,8 @@ def largest_pseudo_cube(hypotheses: Iterable[Labelling], budget: Budget) -> Cube
             pace.spend(_ROW_STEPS * len(alive) * len(longer))
             labellings = [tuple([row[point] for point in longer]) for row in alive]
             # The rows that share a labelling must hold a cube on the points that are still to come.
-            common = [own for own, rows in Counter(labellings).items() if rows >= 2 ** (size - 1)]
+            needed = 2 ** (size - 1)
+            common = [own for own, count in Counter(labellings).items() if count >= needed]
             cube = _pseudo_cube(common, budget) if common else []
             if not cube:
                 continue

@@ -173,7 +173,8 @@ class _Newton:
             pairs *= weights[:, :, None] / 2
             pairs *= weights[:, None]
             own = places - rows.start
-            np.add.at(M.ravel(), (len(M) * own[:, :, None] + own[:, None]).ravel(), pairs.ravel())
+            entries = len(M) * own[:, :, None] + own[:, None]  # of M, counted row by row
+            np.add.at(M.ravel(), entries.ravel(), pairs.ravel())
         return M
 
     def step(self, target: float, predictor: _Point | None) -> _Point:

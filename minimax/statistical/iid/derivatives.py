@@ -62,13 +62,18 @@ class Derivatives:
         Along e, the chance of H has the second derivative ``(H · e)^2 - H · e^2`` times itself.
         """
         atoms, faces = self._atoms, self._faces[self._movable]
-        terms = atoms.chances[self._movable] * values
+        terms = atoms.chances[self._movable] * values  # [atom, H]
+        # The sums of the terms times H_y H_z, for all outcomes y and z, and then on each face.
         by_outcome = np.stack([terms @ (self._counts * row).T for row in self._counts], axis=1)
-        pairs = by_outcome[np.arange(len(faces))[:, None, None], faces[..., None], faces[:, None]]
+        each = np.arange(len(faces))[:, None, None]
+        pairs = by_outcome[each, faces[:, :, None], faces[:, None, :]]  # [atom, vertex, vertex]
+        # The counts sum to N, so a row of pairs sums to N times the terms times one count.
+        singles = pairs.sum(axis=2, keepdims=True) / self._degree
         identity = np.eye(faces.shape[1])
-        pairs -= identity * pairs.sum(axis=2, keepdims=True) / self._degree
+        along_e = pairs - identity * singles
         centring = identity - atoms.points[self._movable][:, None]  # from d to e
-        return atoms.weights[self._movable, None, None] * centring.swapaxes(1, 2) @ pairs @ centring
+        weights = atoms.weights[self._movable, None, None]
+        return weights * centring.swapaxes(1, 2) @ along_e @ centring
 
     def at(self, histograms: Ints) -> Floats:
         """``[H, unknown]``: the derivatives of a few of the chances."""
